@@ -1,0 +1,15 @@
+package spool
+
+import (
+	"crypto/rand"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/sys/windows"
+)
+
+// createTemp creates a file in the user's temporary folder, which Windows deletes however the process ends.
+func createTemp() (*os.File, error) {
+	name := filepath.Join(os.TempDir(), "rdblens-"+rand.Text())
+	return os.OpenFile(name, os.O_RDWR|os.O_CREATE|os.O_EXCL|windows.O_FILE_FLAG_DELETE_ON_CLOSE, 0o600)
+}
