@@ -80,8 +80,16 @@ func (a *archive) add(name string, info fs.FileInfo) (*member, error) {
 		}
 		return nil, nil
 	}
-	a.members[m.path] = m // a later copy replaces an earlier, as it does in unpacking
+	if earlier := a.members[m.path]; earlier != nil && earlier.mayBeInput() {
+		return nil, failure(m.path, ErrSameName)
+	}
+	a.members[m.path] = m
 	return m, nil
+}
+
+func (m *member) mayBeInput() bool {
+	_, reason := rankFile(m.source(m.path))
+	return reason == "" || isManifestName(m.path)
 }
 
 // enter adds a path to its folder. An archive need not have entries for the folders themselves.
@@ -180,7 +188,7 @@ func (f *finder) findInArchive(source Source, kind Kind, path string) ([]Source,
 	}
 	damage := list(a)
 	sources, err := f.findInListing(a, path)
-	if err != nil || errors.Is(damage, errListingSize) {
+	if err != nil || errors.Is(damage, errListingSize) || errors.Is(damage, ErrSameName) {
 		return nil, cmp.Or(damage, err)
 	}
 	if kind == Tar {

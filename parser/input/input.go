@@ -32,6 +32,7 @@ var (
 	ErrWindow      = fmt.Errorf("it needs a decompression window of more than %d MiB, which is the limit", MaxWindow>>20)
 	ErrArchive     = errors.New("the archive is damaged")
 	ErrOrder       = errors.New("the order of the archive does not suit a pipe")
+	ErrSameName    = errors.New("the archive has two members of this name; pack them under different names, or unpack the one that you mean")
 	ErrNoDumps     = errors.New("the folder holds no dump")
 	ErrManifest    = errors.New("bad manifest")
 	ErrTooMany     = fmt.Errorf("more than %d inputs, which is the limit", MaxSources)

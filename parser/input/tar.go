@@ -73,8 +73,9 @@ func (r *tarReader) nextFile(a *archive) (*File, error) {
 		if err != nil {
 			return nil, err
 		}
-		if header.Typeflag == tar.TypeXGlobalHeader {
-			header = &tar.Header{Typeflag: tar.TypeDir} // it is no file, as git archive's comment shows
+		// These are no files: git archive's comment, and the link to itself that tar stores for a file that it is given twice.
+		if header.Typeflag == tar.TypeXGlobalHeader || header.Typeflag == tar.TypeLink && a.pathOf(header.Linkname) == a.pathOf(header.Name) {
+			header = &tar.Header{Typeflag: tar.TypeDir}
 		}
 		// The header itself may hold megabytes of attributes.
 		brief := tar.Header{Typeflag: header.Typeflag, Size: header.Size, ModTime: header.ModTime}
