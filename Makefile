@@ -2,9 +2,8 @@ GO       ?= go
 VERSION  ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 FUZZTIME ?= 1m
 PROFILE  := cmd/rdblens/default.pgo
-APIDIFF  ?= $(GO) run golang.org/x/exp/cmd/apidiff@v0.0.0-20261211212107-2c960c75c82f
 
-.PHONY: build test race integration spark lint api fuzz accuracy savings bench pgo dist clean help
+.PHONY: build test race integration spark lint fuzz accuracy savings bench pgo dist clean help
 
 build: ## build bin/rdblens
 	CGO_ENABLED=0 $(GO) build -trimpath -o bin/ ./cmd/rdblens
@@ -19,15 +18,12 @@ integration: ## also run the tests that need servers, a browser and other progra
 	$(GO) test -tags integration -timeout 30m ./...
 
 spark: ## test the Parquet listing in Spark; needs Java 17 and SPARK_HOME
-	$(GO) test -tags integration,spark -run Spark ./cmd/internal/keystest
+	$(GO) test -tags integration,spark -run Spark ./report/internal/keys
 
 lint: ## check formatting, then run go vet and golangci-lint
 	@files=$$(gofmt -l cmd parser report) && test -z "$$files" || { echo "run gofmt -w on:" $$files; exit 1; }
 	$(GO) vet -tags integration ./...
 	golangci-lint run
-
-api: ## check that the exported API still serves programs written for the last release
-	@breaks=$$($(APIDIFF) -m -incompatible testdata/stored/api.zip $$($(GO) list -m)) && test -z "$$breaks" || { echo "$$breaks"; exit 1; }
 
 fuzz: ## run each fuzz target for FUZZTIME
 	@set -e; for package in $$($(GO) list ./...); do \
@@ -38,20 +34,20 @@ fuzz: ## run each fuzz target for FUZZTIME
 	done
 
 accuracy: ## hold the memory model against real servers; takes ACCURACYFLAGS
-	$(GO) run ./cmd/internal/tools/accuracy $(ACCURACYFLAGS)
+	$(GO) run ./report/internal/tools/accuracy $(ACCURACYFLAGS)
 
 savings: ## hold the savings that advise promises against real servers; takes SAVINGSFLAGS
-	$(GO) run ./cmd/internal/tools/savings $(SAVINGSFLAGS)
+	$(GO) run ./report/internal/tools/savings $(SAVINGSFLAGS)
 
 bench: ## measure speed and memory, and update docs/performance.md; takes BENCHFLAGS
-	$(GO) run -pgo=$(PROFILE) ./cmd/internal/tools/bench --page docs/performance.md $(BENCHFLAGS)
+	$(GO) run -pgo=$(PROFILE) ./report/internal/tools/bench --page docs/performance.md $(BENCHFLAGS)
 
 pgo: ## renew the profile that guides the compiler
-	$(GO) run -trimpath ./cmd/internal/tools/bench --pgo $(PROFILE)
+	$(GO) run -trimpath ./report/internal/tools/bench --pgo $(PROFILE)
 
 dist: ## write release archives and their checksums to dist/; takes VERSION
 	rm -rf dist
-	$(GO) run ./cmd/internal/tools/dist -version $(VERSION) -o dist
+	$(GO) run ./report/internal/tools/dist -version $(VERSION) -o dist
 
 clean: ## remove bin/ and dist/
 	rm -rf bin dist

@@ -7,7 +7,7 @@ import (
 	"runtime"
 	"runtime/debug"
 
-	"github.com/rdblens/rdblens/cmd/internal/cli"
+	"github.com/rdblens/rdblens/report/cli"
 )
 
 func main() {

@@ -1,8 +1,7 @@
-// Package analyze turns dumps into a [report.Report], in one pass and fixed memory.
+// Package analyze turns dumps into a [report.Report], in fixed memory.
 //
-// A [Scan] reads one dump on all cores and hands the keys that a [Filter]
-// selects to workers. An [Analysis] supplies the workers that make a report,
-// and adds up dumps, other analyses and saved reports as shards of one data set.
+// [Open] starts the scan of one dump. An [Analysis] adds up scans, other analyses and saved reports
+// as shards of one data set.
 package analyze
 
 import (
@@ -11,10 +10,10 @@ import (
 	"fmt"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/advice/rank"
-	"github.com/rdblens/rdblens/report/internal/advice/wording"
+	"github.com/rdblens/rdblens/report/internal/advice"
 	"github.com/rdblens/rdblens/report/internal/insight"
 	"github.com/rdblens/rdblens/report/internal/redact"
+	"github.com/rdblens/rdblens/report/internal/scan"
 	"github.com/rdblens/rdblens/report/internal/settings"
 	"github.com/rdblens/rdblens/report/internal/summary"
 )
@@ -51,12 +50,12 @@ func New(o Options) (*Analysis, error) {
 // Read runs s, which was opened with the analysis's options, and adds its dump.
 // Other workers may share the pass. After a failure, the analysis holds the
 // keys that came before it, and its report is incomplete.
-func (a *Analysis) Read(ctx context.Context, s *Scan, also ...func() Worker) error {
+func (a *Analysis) Read(ctx context.Context, s *scan.Scan, also ...func() scan.Worker) error {
 	if err := a.accept(a.options.settings()); err != nil {
 		return err
 	}
 	a.countInput(nil)
-	return a.summary.Read(ctx, s.internal(), internalWorkers(also)...)
+	return a.summary.Read(ctx, s, also...)
 }
 
 // Merge adds other's shards after a's own, and uses other up.
@@ -136,8 +135,8 @@ func (a *Analysis) Report() *report.Report {
 		}
 	}
 	insight.Annotate(r)
-	wording.Write(r)
-	r.Relief = rank.Relief(r)
+	advice.Describe(r)
+	r.Relief = insight.Relief(r)
 	return r
 }
 

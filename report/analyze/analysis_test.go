@@ -199,7 +199,7 @@ func TestAScanRunsOnce(t *testing.T) {
 	if err := a.Read(t.Context(), s); err != nil {
 		t.Fatal(err)
 	}
-	if s.Run(t.Context()) == nil || a.Read(t.Context(), s) == nil || len(a.Report().Sources) != 1 || !s.Source().Complete {
+	if s.Run(t.Context(), scan.Lanes) == nil || a.Read(t.Context(), s) == nil || len(a.Report().Sources) != 1 || !s.Source().Complete {
 		t.Errorf("a second run succeeded, or left the sources %+v", a.Report().Sources)
 	}
 }

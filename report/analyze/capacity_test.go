@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/keyname"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 	"github.com/rdblens/rdblens/report/memory"
 )
 

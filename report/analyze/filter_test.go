@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rdblens/rdblens/report/internal/selection"
+	"github.com/rdblens/rdblens/report/internal/scan"
 )
 
 func TestFilters(t *testing.T) {
@@ -18,29 +18,29 @@ func TestFilters(t *testing.T) {
 		{db: 3, name: "blob", itemBytes: 20_000},
 	})
 	for _, c := range []struct {
-		filter      Filter
+		filter      scan.Filter
 		flags, want string
 	}{
-		{Filter{}, "", "user:1 user:1:cart user:2:cart stale blob"},
-		{Filter{Match: []string{"user:*", "b?ob"}}, "--match 'b?ob' --match 'user:*'", "user:1 user:1:cart user:2:cart blob"},
-		{Filter{Families: []string{"user:*"}}, "--family 'user:*'", "user:1"},
-		{Filter{Families: []string{"user:**"}, Exclude: []string{"*2*"}}, "--exclude '*2*' --family 'user:**'", "user:1 user:1:cart"},
-		{Filter{Regexps: []string{`:\d$`}}, `--regex ':\d$'`, "user:1"},
-		{Filter{Types: []string{"List"}, MinElements: 3}, "--type list --min-elements 3", "user:1:cart"},
-		{Filter{DBs: []int{3, 4}}, "--db 3 --db 4", "blob"},
-		{Filter{MinMemory: 10 << 10}, "--min-memory 10kb", "blob"},
-		{Filter{Match: []string{"it's *"}}, `--match 'it'\''s *'`, ""},
-		{Filter{Big: true}, "--big", "blob"},
-		{Filter{NoTTL: true}, "--no-ttl", "user:1 blob"},
-		{Filter{Expired: true}, "--expired", "stale"},
-		{Filter{ExpiresWithin: 10 * time.Minute}, "--expires-within 10m", "user:1:cart"},
-		{Filter{IdleOver: time.Minute}, "--idle-over 1m", "stale"},
+		{scan.Filter{}, "", "user:1 user:1:cart user:2:cart stale blob"},
+		{scan.Filter{Match: []string{"user:*", "b?ob"}}, "--match 'b?ob' --match 'user:*'", "user:1 user:1:cart user:2:cart blob"},
+		{scan.Filter{Families: []string{"user:*"}}, "--family 'user:*'", "user:1"},
+		{scan.Filter{Families: []string{"user:**"}, Exclude: []string{"*2*"}}, "--exclude '*2*' --family 'user:**'", "user:1 user:1:cart"},
+		{scan.Filter{Regexps: []string{`:\d$`}}, `--regex ':\d$'`, "user:1"},
+		{scan.Filter{Types: []string{"List"}, MinElements: 3}, "--type list --min-elements 3", "user:1:cart"},
+		{scan.Filter{DBs: []int{3, 4}}, "--db 3 --db 4", "blob"},
+		{scan.Filter{MinMemory: 10 << 10}, "--min-memory 10kb", "blob"},
+		{scan.Filter{Match: []string{"it's *"}}, `--match 'it'\''s *'`, ""},
+		{scan.Filter{Big: true}, "--big", "blob"},
+		{scan.Filter{NoTTL: true}, "--no-ttl", "user:1 blob"},
+		{scan.Filter{Expired: true}, "--expired", "stale"},
+		{scan.Filter{ExpiresWithin: 10 * time.Minute}, "--expires-within 10m", "user:1:cart"},
+		{scan.Filter{IdleOver: time.Minute}, "--idle-over 1m", "stale"},
 	} {
 		var names []string
 		for _, k := range rowsOf(t, optionsWith(func(o *Options) { o.Filter = c.filter }), dump) {
 			names = append(names, k.Key)
 		}
-		if parsed, err := selection.ParseFlags(c.filter.Flags()); err != nil || !parsed.Equal(selection.Filter(c.filter)) {
+		if parsed, err := scan.ParseFilter(c.filter.Flags()); err != nil || !parsed.Equal(scan.Filter(c.filter)) {
 			t.Errorf("%s reads back as %+v, with the error %v", c.flags, parsed, err)
 		}
 		if flags := strings.Join(c.filter.Flags(), " "); flags != c.flags || !slices.Equal(names, strings.Fields(c.want)) {

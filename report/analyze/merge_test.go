@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/keyname"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
 func savedAndLoaded(t *testing.T, r *report.Report) *report.Report {

@@ -6,12 +6,11 @@ import (
 	"slices"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/keypattern"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 	"github.com/rdblens/rdblens/report/internal/scan"
-	"github.com/rdblens/rdblens/report/internal/selection"
 	"github.com/rdblens/rdblens/report/internal/summary"
+	"github.com/rdblens/rdblens/report/internal/text"
 	"github.com/rdblens/rdblens/report/memory"
-	"github.com/rdblens/rdblens/report/units"
 )
 
 // maxTop keeps the rankings, three for each type, to tens of megabytes.
@@ -22,7 +21,7 @@ const maxMaxMemory = 1 << 50
 
 // Options choose the keys to look at, and how to measure and group them. Start from [DefaultOptions].
 type Options struct {
-	Filter Filter
+	Filter scan.Filter
 	Top    int // the length of each ranking
 	Big    report.BigLimits
 
@@ -76,20 +75,20 @@ func OptionsOf(s report.Settings) Options {
 func (o *Options) Validate() error {
 	switch {
 	case o.Top < 0 || o.Top > maxTop:
-		return fmt.Errorf("--top takes 0 to %s; for a longer list, use rdblens keys", units.Count(maxTop))
+		return fmt.Errorf("--top takes 0 to %s; for a longer list, use rdblens keys", text.Count(maxTop))
 	case o.Separator == "":
 		return errors.New("--separator is empty")
 	case o.Cluster < 0 || o.Cluster > summary.MaxProjectedShards:
-		return fmt.Errorf("--cluster takes 1 to %s shards", units.Count(summary.MaxProjectedShards))
+		return fmt.Errorf("--cluster takes 1 to %s shards", text.Count(summary.MaxProjectedShards))
 	case o.MaxMemory < 0 || o.MaxMemory > maxMaxMemory:
-		return fmt.Errorf("--maxmemory takes up to %s", units.Bytes(maxMaxMemory))
+		return fmt.Errorf("--maxmemory takes up to %s", text.Bytes(maxMaxMemory))
 	case o.Depth < 0:
 		return errors.New("--depth is negative")
 	case min(o.Big.StringBytes, o.Big.Elements, o.Big.CollectionBytes) < 0:
 		return errors.New("a big-key limit is negative")
 	}
 	for _, group := range o.Groups {
-		if _, err := keypattern.Compile(group, o.Separator); err != nil {
+		if _, err := keyname.CompilePattern(group, o.Separator); err != nil {
 			return fmt.Errorf("--group: %w", err)
 		}
 	}
@@ -98,7 +97,7 @@ func (o *Options) Validate() error {
 			return fmt.Errorf("--server: %w", err)
 		}
 	}
-	_, err := selection.Filter(o.Filter).Compile(o.Separator)
+	_, err := o.Filter.Compile(o.Separator)
 	return err
 }
 

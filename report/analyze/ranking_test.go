@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/scan"
 )
 
 // A collector keeps the row of every key.
@@ -17,7 +18,7 @@ type collector struct {
 	all   *[]report.Key
 }
 
-func (c *collector) Add(k *Key) { c.batch = append(c.batch, k.Row()) }
+func (c *collector) Add(k *scan.Key) { c.batch = append(c.batch, k.Row()) }
 
 func (c *collector) Commit() error {
 	*c.all, c.batch = append(*c.all, c.batch...), nil
@@ -27,9 +28,9 @@ func (c *collector) Commit() error {
 func rowsOf(t *testing.T, o Options, dump []byte) []report.Key {
 	t.Helper()
 	var rows []report.Key
-	scan, err := Open(Dump{Name: "0", Src: strings.NewReader(string(dump))}, &o)
+	s, err := Open(Dump{Name: "0", Src: strings.NewReader(string(dump))}, &o)
 	if err == nil {
-		err = scan.Run(t.Context(), func() Worker { return &collector{all: &rows} })
+		err = s.Run(t.Context(), scan.Lanes, func() scan.Worker { return &collector{all: &rows} })
 	}
 	if err != nil {
 		t.Fatal(err)

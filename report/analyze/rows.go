@@ -7,11 +7,9 @@ import (
 	"strings"
 
 	"github.com/rdblens/rdblens/report/internal/family"
-	"github.com/rdblens/rdblens/report/internal/keypattern"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 	"github.com/rdblens/rdblens/report/internal/scan"
-	"github.com/rdblens/rdblens/report/internal/selection"
-	"github.com/rdblens/rdblens/report/keyname"
-	"github.com/rdblens/rdblens/report/units"
+	"github.com/rdblens/rdblens/report/internal/text"
 )
 
 // A RowError says that a pattern in [Filter.Rows] is not a row of the report.
@@ -21,15 +19,15 @@ type RowError struct {
 }
 
 func (e *RowError) Error() string {
-	message := "--row " + keyname.Printable(keyname.ShellWord(e.Pattern)) + ": the report has no such row"
+	message := "--row " + text.Printable(text.ShellWord(e.Pattern)) + ": the report has no such row"
 	if len(e.Near) == 0 {
 		return message
 	}
 	near := make([]string, len(e.Near))
 	for i, row := range e.Near {
-		near[i] = keyname.ShellWord(row)
+		near[i] = text.ShellWord(row)
 	}
-	return fmt.Sprintf("%s; did you mean %s?", message, units.Alternatives(near))
+	return fmt.Sprintf("%s; did you mean %s?", message, text.Alternatives(near))
 }
 
 // FindRows learns which keys are in the rows of o's filter, and must come before [Open] if there are any.
@@ -43,7 +41,7 @@ func (o *Options) FindRows(gather func(Options) (*Analysis, error)) error {
 	first.Filter.Rows, first.rows, first.Top, first.Owners, first.Advise = nil, nil, 0, nil, false
 	passes := []Options{first}
 	if len(first.Filter.Flags()) > 0 {
-		first.Filter = Filter{}
+		first.Filter = scan.Filter{}
 		passes = append(passes, first)
 	}
 	var tests []func(name []byte) bool
@@ -64,7 +62,7 @@ func (o *Options) FindRows(gather func(Options) (*Analysis, error)) error {
 		})
 	}
 	for _, text := range missing {
-		pattern, err := keypattern.Compile(text, o.Separator)
+		pattern, err := keyname.CompilePattern(text, o.Separator)
 		if err != nil {
 			return fmt.Errorf("--row: %w", err)
 		}
@@ -81,7 +79,7 @@ func (o *Options) FindRows(gather func(Options) (*Analysis, error)) error {
 
 // selector returns the tests that a key must pass.
 func (o *Options) selector() (scan.Selector, error) {
-	s, err := selection.Filter(o.Filter).Compile(o.Separator)
+	s, err := o.Filter.Compile(o.Separator)
 	if err != nil || len(o.Filter.Rows) == 0 {
 		return s, err
 	}
@@ -95,6 +93,6 @@ func (o *Options) selector() (scan.Selector, error) {
 // familyOptions makes a group of each selected row, since its keys alone may be too few to fold as they did among all.
 func (o *Options) familyOptions() family.Options {
 	rows := slices.DeleteFunc(slices.Clone(o.Filter.Rows), func(pattern string) bool { return strings.HasSuffix(pattern, "**") })
-	slices.SortFunc(rows, keypattern.NarrowerFirst)
+	slices.SortFunc(rows, keyname.NarrowerFirst)
 	return family.Options{Separator: o.Separator, Depth: o.Depth, Groups: slices.Concat(o.Groups, rows)}
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/report/internal/scan"
 	"github.com/rdblens/rdblens/report/memory"
 )
 
@@ -35,7 +36,7 @@ func (c *valueCopier) Begin(e *parser.Entry) parser.Detail {
 	return parser.Contents
 }
 
-func (c *valueCopier) Add(k *Key) { *c.otherBytes += c.meter.Measure(k.Entry).Bytes }
+func (c *valueCopier) Add(k *scan.Key) { *c.otherBytes += c.meter.Measure(k.Entry).Bytes }
 
 func TestAWorkerSeesValuesAndPricesThemUnderAnotherModel(t *testing.T) {
 	keys := slices.Insert(manyKeys(), 9000, madeKey{name: "huge", itemBytes: 2 << 20})
@@ -57,7 +58,9 @@ func TestAWorkerSeesValuesAndPricesThemUnderAnotherModel(t *testing.T) {
 	}
 	var values bytes.Buffer
 	var otherBytes int64
-	err = s.Run(t.Context(), func() Worker { return &valueCopier{meter: model.NewMeter(), values: &values, otherBytes: &otherBytes} })
+	err = s.Run(t.Context(), scan.Lanes, func() scan.Worker {
+		return &valueCopier{meter: model.NewMeter(), values: &values, otherBytes: &otherBytes}
+	})
 	if err != nil || !bytes.Equal(values.Bytes(), want.Bytes()) {
 		t.Errorf("got %d bytes of names and values, want %d; error %v", values.Len(), want.Len(), err)
 	}
@@ -69,7 +72,7 @@ func TestAWorkerSeesValuesAndPricesThemUnderAnotherModel(t *testing.T) {
 
 type failingWorker struct{ err error }
 
-func (failingWorker) Add(*Key)        {}
+func (failingWorker) Add(*scan.Key)   {}
 func (w failingWorker) Commit() error { return w.err }
 
 // If a scan waited for the pipe, this test would never end.
@@ -90,7 +93,7 @@ func TestAFailureEndsAScanWhosePipeHasStalled(t *testing.T) {
 		o := DefaultOptions()
 		s, err := Open(Dump{Src: io.MultiReader(bytes.NewReader(c.sent), stalled)}, &o)
 		if err == nil {
-			err = s.Run(t.Context(), func() Worker { return failingWorker{c.commit} })
+			err = s.Run(t.Context(), scan.Lanes, func() scan.Worker { return failingWorker{c.commit} })
 		}
 		if closeErr := writer.Close(); !errors.Is(err, c.want) || closeErr != nil {
 			t.Errorf("got %v, want %v", err, c.want)

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rdblens/rdblens/report/units"
+	"github.com/rdblens/rdblens/report/internal/text"
 )
 
 // A Config is what a server's configuration says about memory.
@@ -63,11 +63,11 @@ func (n number) set(text string) (err error) {
 }
 
 // parseSize also takes the top half of a server's unsigned range, which no size can reach.
-func parseSize(text string) (int64, error) {
-	if bytes, err := strconv.ParseUint(text, 10, 64); err == nil {
+func parseSize(s string) (int64, error) {
+	if bytes, err := strconv.ParseUint(s, 10, 64); err == nil {
 		return int64(min(bytes, math.MaxInt64)), nil
 	}
-	return units.ParseSize(text)
+	return text.ParseSize(s)
 }
 
 // changesFrom returns the numeric settings of s that differ from those of old, by name.

@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/rdblens/rdblens/parser"
-	"github.com/rdblens/rdblens/report/keyname"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
 // A fixture is what a real server said of a dump; testdata/README.md has the format.

@@ -6,9 +6,8 @@ import (
 	"strings"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/keypattern"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 	"github.com/rdblens/rdblens/report/internal/settings"
-	"github.com/rdblens/rdblens/report/policy/internal/rule"
 )
 
 // A baseline is the memory that growth is measured against.
@@ -45,14 +44,14 @@ func (c *Check) readBaseline(r *report.Report, patterns []string) (*baseline, er
 		number := slices.Index(patterns, row.Pattern)
 		if number < 0 && !b.samePolicy && !strings.HasSuffix(row.Pattern, "**") {
 			// Read as a name, a row such as user:admin:cart shows that it lies within user:*:cart.
-			number = c.matcher.First(keypattern.AsName(row.Pattern))
+			number = c.matcher.First(keyname.AsName(row.Pattern))
 		}
 		if number >= 0 {
 			b.declared[number] += row.MemoryBytes
 		}
 	}
 	for i := range c.declared {
-		if f := &c.declared[i]; f.rules.InForce(rule.MaxGrowth) && !known[f.Pattern] {
+		if f := &c.declared[i]; f.rules.InForce(ruleMaxGrowth) && !known[f.Pattern] {
 			return nil, fmt.Errorf("it lacks the family %#q, which has a max_growth; save it with 'rdblens report --policy'", f.Pattern)
 		}
 	}

@@ -3,27 +3,25 @@ package policy
 import (
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/redact"
-	"github.com/rdblens/rdblens/report/policy/internal/examples"
-	"github.com/rdblens/rdblens/report/policy/internal/rule"
 )
 
 // A breach is a finding that still lacks its advice and the rows of its examples.
 type breach struct {
 	report.Finding
-	rule     rule.Rule
+	rule     rule
 	rules    *keyRules
-	examples []examples.Example
+	examples []example
 }
 
-func newBreach(r rule.Rule, rules *keyRules, keys int64, problem string) breach {
-	return breach{Finding: report.Finding{Level: rules.Settings[r].Level, Keys: keys, Problem: problem}, rule: r, rules: rules}
+func newBreach(r rule, rules *keyRules, keys int64, problem string) breach {
+	return breach{Finding: report.Finding{Level: rules.ruleSettings[r].Level, Keys: keys, Problem: problem}, rule: r, rules: rules}
 }
 
 // familyBreaches takes the family with its place among all, which for one of the policy's is its number.
 func (c *Check) familyBreaches(f *checkedFamily, number int) (breaches []breach) {
-	for r := range rule.OnKeys {
+	for r := range keyRuleCount {
 		if n := f.counts.offenders[r]; n > 0 {
-			b := newBreach(r, f.rules, n, rule.KeyProblem(r, &f.rules.Settings, n))
+			b := newBreach(r, f.rules, n, keyProblem(r, &f.rules.ruleSettings, n))
 			b.examples = f.examples[r]
 			breaches = append(breaches, b)
 		}
@@ -47,17 +45,17 @@ func (c *Check) familyBreaches(f *checkedFamily, number int) (breaches []breach)
 
 // budgetBreaches holds a family, or the whole data set, to its budgets. before is its memory in the baseline, if there is one.
 func budgetBreaches(sums *counts, rules *keyRules, before *int64) (breaches []breach) {
-	add := func(r rule.Rule, problem string) {
+	add := func(r rule, problem string) {
 		breaches = append(breaches, newBreach(r, rules, sums.keys, problem))
 	}
-	if limit := rules.Limit(rule.MaxMemory); rules.InForce(rule.MaxMemory) && sums.memory > limit {
-		add(rule.MaxMemory, rule.MemoryProblem(sums.memory, limit))
+	if limit := rules.Limit(ruleMaxMemory); rules.InForce(ruleMaxMemory) && sums.memory > limit {
+		add(ruleMaxMemory, memoryProblem(sums.memory, limit))
 	}
-	if limit := rules.Limit(rule.MaxKeys); rules.InForce(rule.MaxKeys) && sums.keys > limit {
-		add(rule.MaxKeys, rule.KeysProblem(sums.keys, limit))
+	if limit := rules.Limit(ruleMaxKeys); rules.InForce(ruleMaxKeys) && sums.keys > limit {
+		add(ruleMaxKeys, keysProblem(sums.keys, limit))
 	}
-	if limit := rules.Limit(rule.MaxGrowth); rules.InForce(rule.MaxGrowth) && before != nil && rule.IsOverPercent(sums.memory-*before, *before, limit) {
-		add(rule.MaxGrowth, rule.GrowthProblem(*before, sums.memory, limit))
+	if limit := rules.Limit(ruleMaxGrowth); rules.InForce(ruleMaxGrowth) && before != nil && isOverPercent(sums.memory-*before, *before, limit) {
+		add(ruleMaxGrowth, growthProblem(*before, sums.memory, limit))
 	}
 	return breaches
 }
@@ -69,21 +67,21 @@ func (c *Check) wholeBreaches(whole *counts) []breach {
 		before = &c.baseline.whole
 	}
 	breaches := budgetBreaches(whole, rules, before)
-	add := func(r rule.Rule, problem string) {
+	add := func(r rule, problem string) {
 		breaches = append(breaches, newBreach(r, rules, whole.keys, problem))
 	}
-	if least := rules.Limit(rule.MinKeys); rules.InForce(rule.MinKeys) && whole.keys < least {
-		add(rule.MinKeys, rule.TooFewKeysProblem(whole.keys, least))
+	if least := rules.Limit(ruleMinKeys); rules.InForce(ruleMinKeys) && whole.keys < least {
+		add(ruleMinKeys, tooFewKeysProblem(whole.keys, least))
 	}
 	var staleAges []int64
 	for _, origin := range c.origins {
 		age := c.options.Now.Unix() - origin.Clock.Unix()
-		if rules.InForce(rule.MaxDumpAge) && age > rules.Limit(rule.MaxDumpAge) {
+		if rules.InForce(ruleMaxDumpAge) && age > rules.Limit(ruleMaxDumpAge) {
 			staleAges = append(staleAges, age)
 		}
 	}
 	if staleAges != nil {
-		add(rule.MaxDumpAge, rule.AgeProblem(staleAges, len(c.origins), rules.Limit(rule.MaxDumpAge)))
+		add(ruleMaxDumpAge, ageProblem(staleAges, len(c.origins), rules.Limit(ruleMaxDumpAge)))
 	}
 	return breaches
 }
@@ -101,11 +99,11 @@ func (c *Check) stormBreaches(allKeys int64, familyOf func(name []byte) *checked
 		return f.Pattern, true
 	})
 	for _, peak := range peaks {
-		problem := rule.StormProblem(&peak, allKeys, &c.general.Settings[rule.ExpiryStorm].Limits)
+		problem := stormProblem(&peak, allKeys, &c.general.ruleSettings[ruleExpiryStorm].Limits)
 		if problem == "" {
 			continue
 		}
-		b := newBreach(rule.ExpiryStorm, c.general, peak.Keys, problem)
+		b := newBreach(ruleExpiryStorm, c.general, peak.Keys, problem)
 		b.Approximate, b.Families = peak.Approximate, names.Shares(peak.Families)
 		if len(peak.Families) > 0 && peak.Families[0].Share > 0.5 {
 			f := byPattern[peak.Families[0].Pattern]

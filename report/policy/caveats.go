@@ -6,7 +6,6 @@ import (
 
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/redact"
-	"github.com/rdblens/rdblens/report/policy/internal/rule"
 )
 
 // caveats tell of the parts of the policy that hold less than their author may think.
@@ -18,18 +17,18 @@ func (c *Check) caveats(keys int64, names *redact.Names) []report.Warning {
 	if keys == 0 {
 		warn(report.WarningNoKeys, "no key was checked: %s", c.whyNoKeys())
 	}
-	switch limited := c.hasRule(rule.MaxGrowth); {
+	switch limited := c.hasRule(ruleMaxGrowth); {
 	case limited && c.baseline == nil:
 		warn("check-baseline", "growth is not checked without --baseline")
 	case !limited && c.baseline != nil:
 		warn("check-baseline", "--baseline has no effect, since the policy sets no limit on growth")
 	case limited && !c.baseline.complete:
 		warn("check-baseline", "the baseline is incomplete, so what it left out counts as growth")
-	case c.familyHasRule(rule.MaxGrowth) && !c.baseline.samePolicy:
+	case c.familyHasRule(ruleMaxGrowth) && !c.baseline.samePolicy:
 		warn("check-baseline", "the baseline was not saved with this policy's families, so it may divide keys a little differently")
 	}
 
-	if c.hasRule(rule.MaxDumpAge) && slices.ContainsFunc(c.origins, func(o report.Origin) bool { return o.SavedAt.IsZero() }) {
+	if c.hasRule(ruleMaxDumpAge) && slices.ContainsFunc(c.origins, func(o report.Origin) bool { return o.SavedAt.IsZero() }) {
 		warn("check-undated", "a dump does not say when it was saved, so max-dump-age goes by its file's time, if it has one")
 	}
 

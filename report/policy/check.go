@@ -9,16 +9,12 @@ import (
 	"time"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/analyze"
-	"github.com/rdblens/rdblens/report/internal/expiry"
 	"github.com/rdblens/rdblens/report/internal/family"
-	"github.com/rdblens/rdblens/report/internal/keypattern"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 	"github.com/rdblens/rdblens/report/internal/scan"
+	"github.com/rdblens/rdblens/report/internal/summary"
+	"github.com/rdblens/rdblens/report/internal/text"
 	"github.com/rdblens/rdblens/report/memory"
-	"github.com/rdblens/rdblens/report/policy/internal/examples"
-	"github.com/rdblens/rdblens/report/policy/internal/policyfile"
-	"github.com/rdblens/rdblens/report/policy/internal/rule"
-	"github.com/rdblens/rdblens/report/units"
 )
 
 // Options say how a policy is applied.
@@ -44,26 +40,26 @@ var ErrNoVerdict = errors.New("no verdict")
 // A key counts in the first of the policy's families that matches it, or else
 // in the family that a report would give it.
 type Check struct {
-	policy   *policyfile.Policy
+	policy   *Policy
 	options  Options
 	baseline *baseline // nil without one
 
 	declared []declaredFamily
-	matcher  *keypattern.Matcher // of the declared families
+	matcher  *keyname.Matcher // of the declared families
 
 	general    *keyRules // for all other keys
 	discovered *family.Table[discoveredSums]
 
-	declaredExamples, discoveredExamples examples.Store
+	declaredExamples, discoveredExamples exampleStore
 
-	peaks    expiry.Peaks // empty unless ExpiryStorm is in force
+	peaks    summary.ExpiryPeaks // empty unless ExpiryStorm is in force
 	origins  []report.Origin
 	warnings []report.Warning
 }
 
 // A declaredFamily is a family of the policy, during a check.
 type declaredFamily struct {
-	*policyfile.Family
+	*policyFamily
 	rules  *keyRules
 	counts counts
 	// Of its pattern: whether it has a capital, and the segment where a final ** starts, or -1.
@@ -73,11 +69,11 @@ type declaredFamily struct {
 
 // NewCheck returns a Check that has read nothing yet. It fails if the options do not suit the policy.
 func NewCheck(p *Policy, o Options) (*Check, error) {
-	table, err := family.NewTable(family.Options{Separator: p.Separator()}, (*discoveredSums).add)
+	table, err := family.NewTable(family.Options{Separator: p.Separator}, (*discoveredSums).add)
 	if err != nil {
 		return nil, err
 	}
-	c := &Check{policy: &p.file, options: o, general: newKeyRules(p.file.Rules), discovered: table}
+	c := &Check{policy: p, options: o, general: newKeyRules(p.Rules), discovered: table}
 	if err := c.declareFamilies(); err != nil {
 		return nil, err
 	}
@@ -97,13 +93,13 @@ func NewCheck(p *Policy, o Options) (*Check, error) {
 }
 
 func (c *Check) declareFamilies() error {
-	patterns := make([]*keypattern.Pattern, len(c.policy.Families))
+	patterns := make([]*keyname.Pattern, len(c.policy.Families))
 	// Families with the same rules share them, so that thousands still fit a core's cache.
-	shared := map[rule.Settings]*keyRules{}
+	shared := map[ruleSettings]*keyRules{}
 	for i := range c.policy.Families {
 		f := &c.policy.Families[i]
 		var err error
-		patterns[i], err = keypattern.Compile(f.Pattern, c.policy.Separator)
+		patterns[i], err = keyname.CompilePattern(f.Pattern, c.policy.Separator)
 		if err != nil {
 			return err
 		}
@@ -111,18 +107,18 @@ func (c *Check) declareFamilies() error {
 		if shared[resolved] == nil {
 			shared[resolved] = newKeyRules(resolved)
 		}
-		declared := declaredFamily{Family: f, rules: shared[resolved], hasCapital: hasCapitalInWord(f.Pattern), restSegment: -1}
+		declared := declaredFamily{policyFamily: f, rules: shared[resolved], hasCapital: hasCapitalInWord(f.Pattern), restSegment: -1}
 		if strings.HasSuffix(f.Pattern, "**") {
-			declared.restSegment = len(keypattern.Segments(f.Pattern, c.policy.Separator)) - 1
+			declared.restSegment = len(keyname.Segments(f.Pattern, c.policy.Separator)) - 1
 		}
 		c.declared = append(c.declared, declared)
 	}
-	c.matcher = keypattern.NewMatcher(patterns)
+	c.matcher = keyname.NewMatcher(patterns)
 	return nil
 }
 
 // findOwner refuses a name that the policy lacks, since a misspelt one would pass every time.
-func findOwner(p *policyfile.Policy, name string) (string, error) {
+func findOwner(p *Policy, name string) (string, error) {
 	owners := []string{p.Owner}
 	for i := range p.Families {
 		owners = append(owners, p.Families[i].Owner)
@@ -138,20 +134,20 @@ func findOwner(p *policyfile.Policy, name string) (string, error) {
 	case len(owners) == 0:
 		return "", fmt.Errorf("--owner %q: the policy names no owners", name)
 	}
-	return "", fmt.Errorf("--owner %q: the policy has no such owner; %s", name, policyfile.Hint(name, owners))
+	return "", fmt.Errorf("--owner %q: the policy has no such owner; %s", name, hintFor(name, owners))
 }
 
 // Read runs s, and checks its keys as one more shard. After a failure the check is of no further use.
 //
 // It fails with [ErrNoVerdict] if more bytes of commands follow the dump than it has
 // itself, or under [Options.Strict] if any do.
-func (c *Check) Read(ctx context.Context, s *analyze.Scan) error {
+func (c *Check) Read(ctx context.Context, s *scan.Scan) error {
 	var workers []*worker
-	var expiries *expiry.Counter
-	if c.general.InForce(rule.ExpiryStorm) {
-		expiries = expiry.NewCounter(s.Origin().Clock.Unix())
+	var expiries *summary.ExpiryCounter
+	if c.general.InForce(ruleExpiryStorm) {
+		expiries = summary.NewExpiryCounter(s.Origin().Clock.Unix())
 	}
-	err := (*scan.Scan)(s).Run(ctx, scan.Lanes, func() scan.Worker {
+	err := s.Run(ctx, scan.Lanes, func() scan.Worker {
 		w := newWorker(c, expiries)
 		workers = append(workers, w)
 		return w
@@ -173,11 +169,11 @@ func (c *Check) Read(ctx context.Context, s *analyze.Scan) error {
 }
 
 func (c *Check) refuseUnreadCommands(source report.Source) error {
-	unread := units.Bytes(source.CommandBytes)
+	unread := text.Bytes(source.CommandBytes)
 	switch {
 	case source.CommandBytes > source.RDBBytes:
 		return fmt.Errorf("%s: %w: %s of append-only commands are not read, and the dump before them has only %s",
-			source.Name, ErrNoVerdict, unread, units.Bytes(source.RDBBytes))
+			source.Name, ErrNoVerdict, unread, text.Bytes(source.RDBBytes))
 	case source.CommandBytes > 0 && c.options.Strict:
 		return fmt.Errorf("%s: %w under --strict: %s of append-only commands are not read", source.Name, ErrNoVerdict, unread)
 	}

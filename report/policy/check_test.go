@@ -20,7 +20,7 @@ import (
 
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/analyze"
-	"github.com/rdblens/rdblens/report/internal/keypattern"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
 // requireFindings compares findings as "level rule owner pattern keys".
@@ -200,7 +200,7 @@ func TestFindingsNameTheFamiliesOfTheReport(t *testing.T) {
 		if len(finding.Examples) == 0 && (finding.Keys >= 1000 || finding.Pattern == "rare:but:heavy") {
 			t.Errorf("%s has no examples", finding.Pattern)
 		}
-		pattern, err := keypattern.Compile(finding.Pattern, ":")
+		pattern, err := keyname.CompilePattern(finding.Pattern, ":")
 		if err != nil || slices.ContainsFunc(finding.Examples, func(k report.Key) bool { return !pattern.Match(k.Name()) }) {
 			t.Errorf("%s has the examples %+v (%v)", finding.Pattern, finding.Examples, err)
 		}

@@ -4,13 +4,12 @@ import (
 	"math/bits"
 
 	"github.com/rdblens/rdblens/parser"
-	"github.com/rdblens/rdblens/report/policy/internal/rule"
 )
 
 // offenders counts the keys that break each rule.
-type offenders [rule.OnKeys]int64
+type offenders [keyRuleCount]int64
 
-func (o *offenders) addKey(broken rule.Set) {
+func (o *offenders) addKey(broken ruleSet) {
 	for ; broken != 0; broken &= broken - 1 {
 		o[bits.TrailingZeros16(uint16(broken))]++
 	}

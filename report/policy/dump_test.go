@@ -11,6 +11,7 @@ import (
 
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/analyze"
+	"github.com/rdblens/rdblens/report/internal/scan"
 )
 
 // saveTime is when every test dump was saved.
@@ -76,7 +77,7 @@ func writeDump(keys []testKey) []byte {
 	return binary.LittleEndian.AppendUint64(append(dump, opEOF), 0) // no checksum
 }
 
-func openScan(t testing.TB, keys []testKey, o *analyze.Options) *analyze.Scan {
+func openScan(t testing.TB, keys []testKey, o *analyze.Options) *scan.Scan {
 	t.Helper()
 	scan, err := analyze.Open(analyze.Dump{Name: "dump.rdb", Src: bytes.NewReader(writeDump(keys))}, o)
 	if err != nil {

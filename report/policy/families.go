@@ -4,8 +4,6 @@ import (
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/family"
 	"github.com/rdblens/rdblens/report/internal/library"
-	"github.com/rdblens/rdblens/report/policy/internal/examples"
-	"github.com/rdblens/rdblens/report/policy/internal/rule"
 )
 
 // A checkedFamily is a family once every key is in.
@@ -14,7 +12,7 @@ type checkedFamily struct {
 	declared *declaredFamily // nil if the policy does not name it
 	rules    *keyRules
 	counts   counts
-	examples [rule.OnKeys][]examples.Example
+	examples [keyRuleCount][]example
 }
 
 // owner is empty unless the policy gives the family one of its own.
@@ -57,8 +55,8 @@ func (c *Check) families() (families []checkedFamily, familyOf func(name []byte)
 		if layout != nil {
 			f.Library = string(layout.Library)
 		}
-		for r := range rule.OnKeys {
-			if rule.Naming.Has(r) && c.excusesNames(layout) {
+		for r := range keyRuleCount {
+			if namingRules.Has(r) && c.excusesNames(layout) {
 				f.counts.offenders[r] = 0
 			}
 		}
@@ -73,7 +71,7 @@ func (c *Check) declaredFamilies() []checkedFamily {
 		row := report.Family{Pattern: f.Pattern, Types: f.counts.typeNames(), Stats: report.Stats{Keys: f.counts.keys}}
 		families[i] = checkedFamily{Family: row, declared: f, rules: f.rules, counts: f.counts}
 	}
-	for r := range rule.OnKeys {
+	for r := range keyRuleCount {
 		for _, e := range c.declaredExamples.Of(r) {
 			families[e.Bucket].examples[r] = append(families[e.Bucket].examples[r], e)
 		}
@@ -86,11 +84,11 @@ func (c *Check) discoveredFamilies(result *family.Result[discoveredSums]) []chec
 	for i, row := range result.Families {
 		sums := counts{keys: row.Keys, memory: row.MemoryBytes, offenders: result.Payloads[i].offenders}
 		if !hasCapitalInWord(row.Pattern) {
-			sums.offenders[rule.KeyLowercase] = 0
+			sums.offenders[ruleKeyLowercase] = 0
 		}
 		families[i] = checkedFamily{Family: row, rules: c.general, counts: sums}
 	}
-	for r := range rule.OnKeys {
+	for r := range keyRuleCount {
 		for _, e := range c.discoveredExamples.Of(r) {
 			if row := result.RowOf(e.Name()); row >= 0 {
 				families[row].examples[r] = append(families[row].examples[r], e)

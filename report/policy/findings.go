@@ -5,11 +5,9 @@ import (
 	"slices"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/phrase"
+	"github.com/rdblens/rdblens/report/internal/insight"
 	"github.com/rdblens/rdblens/report/internal/redact"
-	"github.com/rdblens/rdblens/report/internal/split"
-	"github.com/rdblens/rdblens/report/policy/internal/examples"
-	"github.com/rdblens/rdblens/report/policy/internal/rule"
+	"github.com/rdblens/rdblens/report/internal/text"
 )
 
 // Findings returns the outcome for all that has been read.
@@ -70,19 +68,19 @@ func (c *Check) sources() []report.CheckedSource {
 
 func (c *Check) rulesInForce() []string {
 	names := []string{}
-	for r := range rule.Count {
-		if c.hasRule(r) && (r != rule.MaxGrowth || c.baseline != nil) {
+	for r := range ruleCount {
+		if c.hasRule(r) && (r != ruleMaxGrowth || c.baseline != nil) {
 			names = append(names, r.String())
 		}
 	}
 	return names
 }
 
-func (c *Check) hasRule(r rule.Rule) bool {
+func (c *Check) hasRule(r rule) bool {
 	return c.general.InForce(r) || c.familyHasRule(r)
 }
 
-func (c *Check) familyHasRule(r rule.Rule) bool {
+func (c *Check) familyHasRule(r rule) bool {
 	return slices.ContainsFunc(c.declared, func(f declaredFamily) bool { return f.rules.InForce(r) })
 }
 
@@ -104,8 +102,8 @@ func (c *Check) hidePatterns(families []checkedFamily, names *redact.Names) []ch
 func (b *breach) finding(level redact.Level, names *redact.Names) report.Finding {
 	f := b.Finding
 	f.Rule, f.Advice = b.rule.String(), b.rule.Advice()
-	best := examples.Best(b.examples)
-	if b.rule == rule.BigCollection && len(best) > 0 {
+	best := bestExamples(b.examples)
+	if b.rule == ruleBigCollection && len(best) > 0 {
 		f.Advice = cmp.Or(remedyFor(best[0].Row(), f.Library), f.Advice)
 	}
 	f.Message = f.Problem + " " + f.Advice
@@ -118,7 +116,7 @@ func (b *breach) finding(level redact.Level, names *redact.Names) report.Finding
 	}
 	for _, e := range best {
 		f.Examples = append(f.Examples, e.Row())
-		if b.rule == rule.StuckGroup {
+		if b.rule == ruleStuckGroup {
 			f.StreamGroups = append(f.StreamGroups, slices.DeleteFunc(e.Backlogs(), func(g report.GroupBacklog) bool { return !b.rules.isStuck(g) })...)
 		}
 	}
@@ -130,8 +128,8 @@ func (b *breach) finding(level redact.Level, names *redact.Names) report.Finding
 // remedyFor returns, as a sentence, what suits a big collection better than a split. It is empty if nothing does.
 func remedyFor(worst report.Key, library string) string {
 	worst.Library = library
-	if remedy := split.Remedy(&worst, report.DefaultBigLimits()); remedy != "" {
-		return phrase.Capitalized(remedy) + "."
+	if remedy := insight.Remedy(&worst, report.DefaultBigLimits()); remedy != "" {
+		return text.Capitalized(remedy) + "."
 	}
 	return ""
 }

@@ -5,67 +5,58 @@
 package policy
 
 import (
-	"io"
-
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/analyze"
-	"github.com/rdblens/rdblens/report/policy/internal/policyfile"
-	"github.com/rdblens/rdblens/report/policy/internal/rule"
 )
+
+// schemaVersion is the newest form of the file that this release reads.
+const schemaVersion = 1
 
 // A Policy is a set of rules, and the families that have their own.
 type Policy struct {
-	file policyfile.Policy
+	Separator string
+	Owner     string // of whatever no family's owner answers for
+	// CheckLibraryNames holds the names that a known library chose to the naming rules too.
+	CheckLibraryNames bool
+	Rules             ruleSettings
+	Families          []policyFamily // the first match wins
 }
 
 // Default returns the policy under which big keys are errors, and the naming and TTL rules are warnings.
-func Default() *Policy { return &Policy{*policyfile.Default()} }
-
-// Read loads a policy from at most 1 MiB of YAML. An error names the line of the fault.
-func Read(r io.Reader) (*Policy, error) {
-	file, err := policyfile.Read(r)
-	if err != nil {
-		return nil, err
-	}
-	return &Policy{*file}, nil
+func Default() *Policy {
+	return &Policy{Separator: ":", Rules: defaultRules()}
 }
 
 // Patterns returns the patterns of the policy's families, in order. A report
 // that has them as its groups can serve as the policy's baseline.
 func (p *Policy) Patterns() []string {
-	patterns := make([]string, len(p.file.Families))
-	for i := range p.file.Families {
-		patterns[i] = p.file.Families[i].Pattern
+	patterns := make([]string, len(p.Families))
+	for i := range p.Families {
+		patterns[i] = p.Families[i].Pattern
 	}
 	return patterns
 }
 
-// Separator returns the text between the segments of a name.
-func (p *Policy) Separator() string { return p.file.Separator }
-
-// SetSeparator replaces the separator.
-func (p *Policy) SetSeparator(separator string) { p.file.Separator = separator }
-
 // BigLimits returns the limits of the rules on big keys, before any family's overrides.
 func (p *Policy) BigLimits() report.BigLimits {
 	return report.BigLimits{
-		StringBytes:     p.file.Rules.Limit(rule.BigString),
-		Elements:        p.file.Rules[rule.BigCollection].Limits[rule.MaxElements],
-		CollectionBytes: p.file.Rules.Limit(rule.BigCollection),
+		StringBytes:     p.Rules.Limit(ruleBigString),
+		Elements:        p.Rules[ruleBigCollection].Limits[limitElements],
+		CollectionBytes: p.Rules.Limit(ruleBigCollection),
 	}
 }
 
 // SetBigLimits replaces the limits that BigLimits returns.
 func (p *Policy) SetBigLimits(big report.BigLimits) {
-	p.file.Rules[rule.BigString].Limits[rule.Limit] = big.StringBytes
-	p.file.Rules[rule.BigCollection].Limits[rule.MaxElements] = big.Elements
-	p.file.Rules[rule.BigCollection].Limits[rule.Limit] = big.CollectionBytes
+	p.Rules[ruleBigString].Limits[mainLimit] = big.StringBytes
+	p.Rules[ruleBigCollection].Limits[limitElements] = big.Elements
+	p.Rules[ruleBigCollection].Limits[mainLimit] = big.CollectionBytes
 }
 
 // Owners returns who answers for which keys, for a report that has the policy's [Policy.Patterns] as its first groups.
 func (p *Policy) Owners() *analyze.Owners {
-	owners := &analyze.Owners{ByGroup: map[string]string{}, Default: p.file.Owner}
-	for _, f := range p.file.Families {
+	owners := &analyze.Owners{ByGroup: map[string]string{}, Default: p.Owner}
+	for _, f := range p.Families {
 		if f.Owner != "" {
 			owners.ByGroup[f.Pattern] = f.Owner
 		}

@@ -7,10 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rdblens/rdblens/report/internal/keypattern"
-	"github.com/rdblens/rdblens/report/policy/internal/policyfile"
-	"github.com/rdblens/rdblens/report/policy/internal/rule"
-	"github.com/rdblens/rdblens/report/units"
+	"github.com/rdblens/rdblens/report/internal/keyname"
+	"github.com/rdblens/rdblens/report/internal/text"
 )
 
 const (
@@ -26,7 +24,7 @@ func (c *Check) WriteStarter(w io.Writer) error {
 	families, _ := c.families()
 	s := starter{Writer: bufio.NewWriter(w), policy: c.policy, whole: total(families)}
 	for i := range families {
-		matcher, err := keypattern.Compile(families[i].Pattern, c.policy.Separator)
+		matcher, err := keyname.CompilePattern(families[i].Pattern, c.policy.Separator)
 		if err != nil {
 			return err
 		}
@@ -43,24 +41,24 @@ func (c *Check) WriteStarter(w io.Writer) error {
 	return s.Flush()
 }
 
-var bigRules = [...]rule.Rule{rule.BigString, rule.BigCollection}
+var bigRules = [...]rule{ruleBigString, ruleBigCollection}
 
 type starter struct {
 	*bufio.Writer
-	policy   *policyfile.Policy
+	policy   *Policy
 	families []starterFamily // most memory first
 	whole    counts
-	relaxed  [rule.OnKeys]bool // the rule is a warning for every family
+	relaxed  [keyRuleCount]bool // the rule is a warning for every family
 }
 
 type starterFamily struct {
 	*checkedFamily
-	matcher *keypattern.Pattern
+	matcher *keyname.Pattern
 }
 
 // liesWithin reports whether other's pattern is the broader one, as q:* is beside q:events.
 func (f *starterFamily) liesWithin(other *starterFamily) bool {
-	return other.matcher.Match(keypattern.AsName(f.Pattern))
+	return other.matcher.Match(keyname.AsName(f.Pattern))
 }
 
 // isNameable is false for a remainder, and for the family of the empty name.
@@ -69,7 +67,7 @@ func (f *starterFamily) isNameable() bool {
 }
 
 func (s *starter) writeHead(filters []string) {
-	fmt.Fprintf(s, "# A starter policy, drawn from %s that take %s.\n", units.Counted(s.whole.keys, "key"), units.Bytes(s.whole.memory))
+	fmt.Fprintf(s, "# A starter policy, drawn from %s that take %s.\n", text.Counted(s.whole.keys, "key"), text.Bytes(s.whole.memory))
 	if len(filters) > 0 {
 		fmt.Fprintf(s, "# They were selected with %q; check with the same flags.\n", strings.Join(filters, " "))
 	}
@@ -78,14 +76,14 @@ func (s *starter) writeHead(filters []string) {
 schema_version: %d
 separator: %q
 # owner: platform    # answers for whatever no family's owner does
-`, policyfile.SchemaVersion, s.policy.Separator)
+`, schemaVersion, s.policy.Separator)
 }
 
 func (s *starter) writeRules() {
 	limits := &s.policy.Rules
-	level := func(r rule.Rule) string {
+	level := func(r rule) string {
 		if s.relaxed[r] {
-			return fmt.Sprintf("level: warning}    # broken by %s today", units.Counted(s.whole.offenders[r], "key"))
+			return fmt.Sprintf("level: warning}    # broken by %s today", text.Counted(s.whole.offenders[r], "key"))
 		}
 		return fmt.Sprintf("level: %s}", limits[r].Level)
 	}
@@ -106,10 +104,10 @@ rules:    # each is error, warning or off
   min-keys:       {min: %d, level: error}
   # max-dump-age: {max: 36h, level: error}
 `,
-		units.ExactSize(limits.Limit(rule.BigString)), level(rule.BigString),
-		limits[rule.BigCollection].Limits[rule.MaxElements], units.ExactSize(limits.Limit(rule.BigCollection)), level(rule.BigCollection),
-		limits.Limit(rule.KeyLength), level(rule.KeyLength), limits.Limit(rule.KeySegments), level(rule.KeySegments),
-		level(rule.KeyLowercase), level(rule.KeyCharacters), level(rule.TTLRequired),
+		text.ExactSize(limits.Limit(ruleBigString)), level(ruleBigString),
+		limits[ruleBigCollection].Limits[limitElements], text.ExactSize(limits.Limit(ruleBigCollection)), level(ruleBigCollection),
+		limits.Limit(ruleKeyLength), level(ruleKeyLength), limits.Limit(ruleKeySegments), level(ruleKeySegments),
+		level(ruleKeyLowercase), level(ruleKeyCharacters), level(ruleTTLRequired),
 		memoryBudget(s.whole.memory), s.whole.keys/2)
 }
 
@@ -158,7 +156,7 @@ func (s *starter) pickFamilies() []*starterFamily {
 	var ordered []*starterFamily
 	for _, f := range picked[:heavy+len(light)] {
 		at := slices.IndexFunc(ordered, func(earlier *starterFamily) bool {
-			return keypattern.NarrowerFirst(f.Pattern, earlier.Pattern) < 0 && f.matcher.Overlaps(earlier.matcher)
+			return keyname.NarrowerFirst(f.Pattern, earlier.Pattern) < 0 && f.matcher.Overlaps(earlier.matcher)
 		})
 		if at < 0 {
 			at = len(ordered)
@@ -169,7 +167,7 @@ func (s *starter) pickFamilies() []*starterFamily {
 }
 
 // exceptions returns the rules that these keys need relaxed in order to pass.
-func (s *starter) exceptions(sums *counts) (needed []rule.Rule) {
+func (s *starter) exceptions(sums *counts) (needed []rule) {
 	for _, r := range bigRules {
 		if sums.offenders[r] > 0 && !s.relaxed[r] {
 			needed = append(needed, r)
@@ -180,16 +178,16 @@ func (s *starter) exceptions(sums *counts) (needed []rule.Rule) {
 
 func (s *starter) writeFamily(f *starterFamily, reach *counts) {
 	fmt.Fprintf(s, "\n  - pattern: '%s'    # %s, %s\n    # owner: TEAM\n",
-		strings.ReplaceAll(f.Pattern, "'", "''"), units.Counted(f.counts.keys, "key"), units.Bytes(f.counts.memory))
-	if n := f.counts.offenders[rule.TTLRequired]; n > 0 {
-		fmt.Fprintf(s, "    # persistent: REASON    # %s\n", rule.KeyProblem(rule.TTLRequired, nil, n))
+		strings.ReplaceAll(f.Pattern, "'", "''"), text.Counted(f.counts.keys, "key"), text.Bytes(f.counts.memory))
+	if n := f.counts.offenders[ruleTTLRequired]; n > 0 {
+		fmt.Fprintf(s, "    # persistent: REASON    # %s\n", keyProblem(ruleTTLRequired, nil, n))
 	}
 	fmt.Fprintf(s, "    max_memory: %s\n", memoryBudget(reach.memory))
 	for i, r := range s.exceptions(reach) {
 		if i == 0 {
 			fmt.Fprint(s, "    rules:\n")
 		}
-		fmt.Fprintf(s, "      %s: warning    # %s\n", r, rule.KeyProblem(r, &s.policy.Rules, reach.offenders[r]))
+		fmt.Fprintf(s, "      %s: warning    # %s\n", r, keyProblem(r, &s.policy.Rules, reach.offenders[r]))
 	}
 }
 
@@ -199,5 +197,5 @@ func memoryBudget(memory int64) string {
 	for budget>>10 >= 10*unit {
 		unit <<= 10
 	}
-	return units.ExactSize((budget + unit - 1) / unit * unit)
+	return text.ExactSize((budget + unit - 1) / unit * unit)
 }

@@ -4,36 +4,34 @@ import (
 	"hash/crc32"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/expiry"
 	"github.com/rdblens/rdblens/report/internal/family"
-	"github.com/rdblens/rdblens/report/internal/keyshape"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 	"github.com/rdblens/rdblens/report/internal/library"
 	"github.com/rdblens/rdblens/report/internal/scan"
-	"github.com/rdblens/rdblens/report/policy/internal/examples"
-	"github.com/rdblens/rdblens/report/policy/internal/rule"
+	"github.com/rdblens/rdblens/report/internal/summary"
 )
 
 // A worker holds keys to the rules, on one goroutine.
 type worker struct {
 	check     *Check
 	separator []byte
-	shaper    *keyshape.Shaper
+	shaper    *keyname.Shaper
 	libraries *library.Set
 
 	declared   []counts // by number; summed when the scan is over
 	discovered *family.Buffer[discoveredSums]
 	stats      report.Stats // of the current key
 
-	declaredExamples, discoveredExamples *examples.Picker
+	declaredExamples, discoveredExamples *examplePicker
 
 	// These are nil unless ExpiryStorm is in force.
-	expiries *expiry.Counter
-	expiring *expiry.Batch
+	expiries *summary.ExpiryCounter
+	expiring *summary.ExpiryBatch
 }
 
-func newWorker(c *Check, expiries *expiry.Counter) *worker {
+func newWorker(c *Check, expiries *summary.ExpiryCounter) *worker {
 	w := &worker{
-		check: c, separator: []byte(c.policy.Separator), shaper: keyshape.NewShaper(c.policy.Separator), libraries: library.Distinctive(),
+		check: c, separator: []byte(c.policy.Separator), shaper: keyname.NewShaper(c.policy.Separator), libraries: library.Distinctive(),
 		declared: make([]counts, len(c.declared)), discovered: c.discovered.NewBuffer(),
 		declaredExamples: c.declaredExamples.NewPicker(), discoveredExamples: c.discoveredExamples.NewPicker(),
 	}
@@ -57,11 +55,11 @@ func (w *worker) Add(k *scan.Key) {
 func (w *worker) addDeclared(k *scan.Key, number int) {
 	f := &w.check.declared[number]
 	broken := f.rules.brokenBy(k, w.separator)
-	if broken&rule.Naming != 0 && w.check.excusesNames(w.libraries.OfKey(k.Key, k.TypeName())) {
-		broken &^= rule.Naming
+	if broken&namingRules != 0 && w.check.excusesNames(w.libraries.OfKey(k.Key, k.TypeName())) {
+		broken &^= namingRules
 	}
-	if broken.Has(rule.KeyLowercase) && !f.hasCapital && !w.hasCapitalInRest(k.Key, f.restSegment) {
-		broken = broken.Without(rule.KeyLowercase)
+	if broken.Has(ruleKeyLowercase) && !f.hasCapital && !w.hasCapitalInRest(k.Key, f.restSegment) {
+		broken = broken.Without(ruleKeyLowercase)
 	}
 	sums := &w.declared[number]
 	sums.keys++
@@ -69,7 +67,7 @@ func (w *worker) addDeclared(k *scan.Key, number int) {
 	sums.memory += k.Cost.Bytes
 	if broken != 0 {
 		sums.offenders.addKey(broken)
-		w.declaredExamples.Consider(k, broken, &f.rules.Settings, func() uint64 { return uint64(number) })
+		w.declaredExamples.Consider(k, broken, &f.rules.ruleSettings, func() uint64 { return uint64(number) })
 	}
 }
 
@@ -84,7 +82,7 @@ func (w *worker) addDiscovered(k *scan.Key) {
 		return
 	}
 	sums.offenders.addKey(broken)
-	w.discoveredExamples.Consider(k, broken, &rules.Settings, func() uint64 {
+	w.discoveredExamples.Consider(k, broken, &rules.ruleSettings, func() uint64 {
 		if sums.bucket == 0 {
 			sums.bucket = crc32.Checksum(w.shaper.Shape(k.Key), castagnoli)
 		}

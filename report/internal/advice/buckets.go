@@ -6,13 +6,11 @@ import (
 
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/advice/wording"
 	"github.com/rdblens/rdblens/report/internal/values"
-	"github.com/rdblens/rdblens/report/internal/weighted"
 )
 
 func (p *pricing) bucketSmallKeys(row int) []report.Advice {
-	const leastKeys = 10 * wording.BucketFields
+	const leastKeys = 10 * BucketFields
 	f, all := &p.report.Families[row], p.sampled[row].Keys
 	if f.Library != "" || f.NoTTLKeys < max(leastKeys, f.Keys/2) || len(all) == 0 {
 		return nil
@@ -24,16 +22,16 @@ func (p *pricing) bucketSmallKeys(row int) []report.Advice {
 		return isString(k) && !k.Expires && max(identifier, k.ValueBytes) <= limits.HashValue
 	})
 	keys := min(set.Count(), f.NoTTLKeys)
-	if keys < max(leastKeys, f.Keys/2) || limits.HashEntries < wording.BucketFields {
+	if keys < max(leastKeys, f.Keys/2) || limits.HashEntries < BucketFields {
 		return nil
 	}
-	buckets, now := keys/wording.BucketFields, set.Sum(memoryOf)
+	buckets, now := keys/BucketFields, set.Sum(memoryOf)
 	saves := now - buckets*p.meanBucketCost(set, prefix, suffix) + p.tableSaving(set, keys-buckets, 0)
 	return p.ifWorthCodeChange(report.AdviceBucketSmallKeys, row, set, now, saves)
 }
 
 // commonEnds returns the text before and after the identifiers of some names. It ends short of any digits that they share.
-func commonEnds(keys weighted.Set[*values.Key]) (prefix, suffix string) {
+func commonEnds(keys values.SampleSet[*values.Key]) (prefix, suffix string) {
 	const digits = "0123456789"
 	prefix, suffix = keys[0].Value.Name, keys[0].Value.Name
 	for _, m := range keys {
@@ -52,13 +50,13 @@ func commonEnds(keys weighted.Set[*values.Key]) (prefix, suffix string) {
 
 // meanBucketCost fills hashes with the sampled keys. They differ in length as hashes filled
 // at random do, since that evens out the allocator's rounding.
-func (p *pricing) meanBucketCost(set weighted.Set[*values.Key], prefix, suffix string) int64 {
+func (p *pricing) meanBucketCost(set values.SampleSet[*values.Key], prefix, suffix string) int64 {
 	const spread = 17 // on each side of the mean, for a standard deviation of 10
 	model, name := p.dumpOf(set[0].Value).model, []byte(prefix+"b1234"+suffix)
 	const step = 7919 // a prime, to take keys from all along the sample, which starts with the heavier
 	var total int64
 	next := 0
-	for fields := wording.BucketFields - spread; fields <= wording.BucketFields+spread; fields++ {
+	for fields := BucketFields - spread; fields <= BucketFields+spread; fields++ {
 		total += model.HashCost(name, func(yield func(name, value parser.Text) bool) {
 			for range fields {
 				k := set[next*step%len(set)].Value

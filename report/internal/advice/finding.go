@@ -7,9 +7,9 @@ import (
 
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/keyshape"
-	"github.com/rdblens/rdblens/report/internal/weighted"
-	"github.com/rdblens/rdblens/report/keyname"
+	"github.com/rdblens/rdblens/report/internal/keyname"
+	"github.com/rdblens/rdblens/report/internal/text"
+	"github.com/rdblens/rdblens/report/internal/values"
 	"github.com/rdblens/rdblens/report/memory"
 )
 
@@ -30,7 +30,7 @@ type finding struct {
 }
 
 // findings is a sample in which a finding weighs as much as it saves.
-type findings = weighted.Sample[*finding]
+type findings = values.Sample[*finding]
 
 // findingsBytes is the budget of each sample of findings: about 3,000 of them.
 const findingsBytes = 600 << 10
@@ -48,7 +48,7 @@ func quote(name string) string {
 	if name == "" {
 		return ""
 	}
-	return keyname.Quote([]byte(name))
+	return text.Quote([]byte(name))
 }
 
 // A sum is what a remedy saves of all the keys that it applies to.
@@ -59,15 +59,15 @@ type sum struct {
 func (s sum) plus(t sum) sum { return sum{s.keys + t.keys, s.saves + t.saves} }
 
 // byRow divides findings by family, in the order of the rows. Those of no row are left out.
-func (p *pricing) byRow(set weighted.Set[*finding]) (rows []int, sets map[int]weighted.Set[*finding]) {
-	sets = weighted.Group(set, func(f *finding) int { return p.RowOf([]byte(f.name)) })
+func (p *pricing) byRow(set values.SampleSet[*finding]) (rows []int, sets map[int]values.SampleSet[*finding]) {
+	sets = values.SampleGroup(set, func(f *finding) int { return p.RowOf([]byte(f.name)) })
 	delete(sets, -1)
 	return slices.Sorted(maps.Keys(sets)), sets
 }
 
 // groupBy groups findings by a text, in its order.
-func groupBy(set weighted.Set[*finding], by func(*finding) string) (sets []weighted.Set[*finding]) {
-	groups := weighted.Group(set, by)
+func groupBy(set values.SampleSet[*finding], by func(*finding) string) (sets []values.SampleSet[*finding]) {
+	groups := values.SampleGroup(set, by)
 	for _, text := range slices.Sorted(maps.Keys(groups)) {
 		sets = append(sets, groups[text])
 	}
@@ -75,7 +75,7 @@ func groupBy(set weighted.Set[*finding], by func(*finding) string) (sets []weigh
 }
 
 // itemOn returns the item for some findings of a family. If there is only one, it is about that key.
-func (p *pricing) itemOn(kind report.AdviceKind, row int, set weighted.Set[*finding]) report.Advice {
+func (p *pricing) itemOn(kind report.AdviceKind, row int, set values.SampleSet[*finding]) report.Advice {
 	item := p.familyItem(kind, row, set.Count(), set.Sum(savingOf))
 	item.Estimated = !set.Certain()
 	first := set[0].Value
@@ -85,14 +85,14 @@ func (p *pricing) itemOn(kind report.AdviceKind, row int, set weighted.Set[*find
 		item.Facts.Library = string(layout.Library)
 	}
 	if len(set) == 1 && !item.Estimated {
-		item.Pattern = keyshape.Escape(first.name)
+		item.Pattern = keyname.EscapeMarks(first.name)
 		item.Facts.Key, item.Facts.DB, item.Facts.Group = quote(first.name), first.db, quote(first.group)
 	}
 	return item
 }
 
 // savingsByFamily returns each family's part of a saving whose exact total is known, largest first.
-func (p *pricing) savingsByFamily(set weighted.Set[*finding], total int64) []report.FamilySaving {
+func (p *pricing) savingsByFamily(set values.SampleSet[*finding], total int64) []report.FamilySaving {
 	set.Calibrate(total, savingOf)
 	rows, sets := p.byRow(set)
 	savings := []report.FamilySaving{}

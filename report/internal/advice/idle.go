@@ -2,7 +2,6 @@ package advice
 
 import (
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/advice/wording"
 	"github.com/rdblens/rdblens/report/internal/scan"
 )
 
@@ -13,7 +12,7 @@ type Idle struct {
 
 // Add counts k if it is idle.
 func (i *Idle) Add(k *scan.Key) {
-	if k.Idle > wording.IdleSeconds {
+	if k.Idle > IdleSeconds {
 		i.Merge(&Idle{1, scan.OneIf(k.Expires), k.Cost.Bytes})
 	}
 }
@@ -27,7 +26,7 @@ func (i *Idle) Merge(other *Idle) {
 
 func (p *pricing) idleKeys(row int) []report.Advice {
 	idle := p.Idle(row)
-	if idle.keys == 0 || wording.RunsJobs(p.report.Families[row].Library) {
+	if idle.keys == 0 || RunsJobs(p.report.Families[row].Library) {
 		return nil
 	}
 	saves := idle.memoryBytes + p.tableSaving(p.sampled[row].Keys, idle.keys, idle.expiring)

@@ -6,10 +6,9 @@ import (
 
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/keyshape"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 	"github.com/rdblens/rdblens/report/internal/library"
 	"github.com/rdblens/rdblens/report/internal/values"
-	"github.com/rdblens/rdblens/report/internal/weighted"
 )
 
 // A jobStore is where a library keeps the jobs that have ended in one state: a sorted set
@@ -127,11 +126,11 @@ func (p *pricing) endedJobs() (items []report.Advice) {
 func (p *pricing) addJobs(item *report.Advice, store *jobStore, index *finding) bool {
 	prefix := store.jobPrefix(strings.TrimSuffix(index.name, store.suffix))
 	var allJobs int64
-	var jobs, sideKeys weighted.Set[*values.Key]
+	var jobs, sideKeys values.SampleSet[*values.Key]
 	for _, f := range p.sampled {
 		for _, m := range f.Contents {
 			c := m.Value
-			key := weighted.Member[*values.Key]{Value: c.Key, StandsFor: m.StandsFor}
+			key := values.SampleMember[*values.Key]{Value: c.Key, StandsFor: m.StandsFor}
 			switch {
 			case c.DB != index.db:
 			case store.isSideKey != nil && store.isSideKey(c.Name, prefix):
@@ -156,7 +155,7 @@ func (p *pricing) addJobs(item *report.Advice, store *jobStore, index *finding) 
 		row := p.RowOf([]byte(m.Value.Name))
 		item.Families = append(item.Families, p.familySaving(row, int64(m.StandsFor*float64(m.Value.MemoryBytes))))
 	}
-	item.Pattern = keyshape.Escape(prefix) + "*"
+	item.Pattern = keyname.EscapeMarks(prefix) + "*"
 	item.Keys, item.Estimated = keys.Count(), true
 	item.SavesBytes += keys.Sum(memoryOf) + p.tableSaving(keys, keys.Count(), keys.Where(expires).Count())
 	return true

@@ -6,7 +6,6 @@ import (
 
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/values"
-	"github.com/rdblens/rdblens/report/internal/weighted"
 	"github.com/rdblens/rdblens/report/memory"
 )
 
@@ -25,14 +24,14 @@ func (p *pricing) dumpOf(k *values.Key) *dump {
 
 // tableSaving returns what the keyspace tables shed when keys go, of which some have a TTL.
 // The keys lie in the dumps and databases in which the sampled ones do. For keys that are added, all is negative.
-func (p *pricing) tableSaving(sampled weighted.Set[*values.Key], keys, expiring int64) int64 {
+func (p *pricing) tableSaving(sampled values.SampleSet[*values.Key], keys, expiring int64) int64 {
 	type place struct {
 		dump *dump
 		db   int
 	}
 	var saves int64
 	all := float64(max(1, sampled.Count()))
-	for at, part := range weighted.Group(sampled, func(k *values.Key) place { return place{p.dumpOf(k), k.DB} }) {
+	for at, part := range values.SampleGroup(sampled, func(k *values.Key) place { return place{p.dumpOf(k), k.DB} }) {
 		share := float64(part.Count()) / all
 		gone := memory.Count{Keys: int64(math.Round(share * float64(keys))), Expiring: int64(math.Round(share * float64(expiring)))}
 		saves += at.dump.tableSaving(at.db, gone)

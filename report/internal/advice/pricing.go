@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/advice/rank"
-	"github.com/rdblens/rdblens/report/internal/keyshape"
+	"github.com/rdblens/rdblens/report/internal/insight"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 	"github.com/rdblens/rdblens/report/internal/library"
 	"github.com/rdblens/rdblens/report/internal/values"
 )
@@ -31,7 +31,7 @@ type pricing struct {
 func (a *Advisor) Advise(r *report.Report, rows Rows) {
 	p := &pricing{
 		Advisor: a, Rows: rows, report: r, rows: map[string]int{}, sampled: a.samples.Divide(r.Families, rows.RowOf),
-		describer: values.NewDescriber(keyshape.NewShaper(r.Settings.Separator).Shape), libraries: library.Detect(r.Families),
+		describer: values.NewDescriber(keyname.NewShaper(r.Settings.Separator).Shape), libraries: library.Detect(r.Families),
 	}
 	for row := range r.Families {
 		p.rows[r.Families[row].Pattern] = row
@@ -44,7 +44,7 @@ func (a *Advisor) Advise(r *report.Report, rows Rows) {
 	}
 	r.Advice = slices.Concat(items, p.savedItems())
 	p.addSavedValues()
-	rank.Order(r)
+	insight.OrderAdvice(r)
 }
 
 // familyItem returns an item whose saving falls in one family.

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/advice/rank"
-	"github.com/rdblens/rdblens/report/internal/keypattern"
+	"github.com/rdblens/rdblens/report/internal/insight"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 	"github.com/rdblens/rdblens/report/internal/values"
 )
 
@@ -26,14 +26,14 @@ func (v savedValues) plus(other savedValues) savedValues {
 }
 
 func (s *savedAdvice) add(r *report.Report) {
-	s.items = rank.Join(append(s.items, r.Advice...))
+	s.items = insight.JoinAdvice(append(s.items, r.Advice...))
 	for _, f := range r.Families {
 		s.values[f.Pattern] = s.values[f.Pattern].plus(savedValues{f.Values, f.ValueBytes})
 	}
 }
 
 func (s *savedAdvice) merge(other *savedAdvice) {
-	s.items = rank.Join(append(s.items, other.items...))
+	s.items = insight.JoinAdvice(append(s.items, other.items...))
 	for pattern, v := range other.values {
 		s.values[pattern] = s.values[pattern].plus(v)
 	}
@@ -45,7 +45,7 @@ func (p *pricing) rowOfPattern(pattern string) int {
 	if row, ok := p.rows[pattern]; ok {
 		return row
 	}
-	return p.RowOf(keypattern.AsName(pattern))
+	return p.RowOf(keyname.AsName(pattern))
 }
 
 // savedItems returns the saved items, under the patterns that their families have now.

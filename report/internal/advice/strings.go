@@ -3,9 +3,7 @@ package advice
 import (
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/advice/wording"
 	"github.com/rdblens/rdblens/report/internal/values"
-	"github.com/rdblens/rdblens/report/internal/weighted"
 )
 
 // minShareForCode is the share of their memory that keys must shed to be worth a change to the code.
@@ -34,7 +32,7 @@ func isOpaque(f *report.Family) bool {
 
 func (p *pricing) compressValues(row int) []report.Advice {
 	f := &p.report.Families[row]
-	if !isOpaque(f) || !wording.CanCompress(f.Library) {
+	if !isOpaque(f) || !CanCompress(f.Library) {
 		return nil
 	}
 	set := p.sampled[row].Contents.Where(func(c *values.Contents) bool { return isString(c.Key) })
@@ -45,7 +43,7 @@ func (p *pricing) compressValues(row int) []report.Advice {
 
 func (p *pricing) duplicateValues(row int) []report.Advice {
 	f := &p.report.Families[row]
-	if !isOpaque(f) || !wording.HoldsOwnValues(f.Library) {
+	if !isOpaque(f) || !HoldsOwnValues(f.Library) {
 		return nil
 	}
 	set := p.sampled[row].Keys.Where(isString)
@@ -57,7 +55,7 @@ func (p *pricing) duplicateValues(row int) []report.Advice {
 	return p.ifWorthCodeChange(report.AdviceDuplicateValues, row, set, now, now-references-shared+tables)
 }
 
-func (p *pricing) ifWorthCodeChange(kind report.AdviceKind, row int, keys weighted.Set[*values.Key], now, saves int64) []report.Advice {
+func (p *pricing) ifWorthCodeChange(kind report.AdviceKind, row int, keys values.SampleSet[*values.Key], now, saves int64) []report.Advice {
 	if saves <= 0 || float64(saves) < minShareForCode*float64(now) {
 		return nil
 	}

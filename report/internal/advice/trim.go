@@ -6,13 +6,12 @@ import (
 
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/advice/wording"
 	"github.com/rdblens/rdblens/report/memory"
 )
 
 // A key of more than trimAbove elements that looks like a log is priced as if it kept the newest trimKeep.
 const (
-	trimAbove = wording.TrimAbove
+	trimAbove = TrimAbove
 	trimKeep  = 1000
 )
 

@@ -5,7 +5,6 @@ import (
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/scan"
 	"github.com/rdblens/rdblens/report/internal/values"
-	"github.com/rdblens/rdblens/report/internal/weighted"
 	"github.com/rdblens/rdblens/report/memory"
 )
 
@@ -28,7 +27,7 @@ type worker struct {
 // An offer is a finding that waits for the commit.
 type offer struct {
 	to   *findings
-	item weighted.Item[*finding]
+	item values.SampleItem[*finding]
 }
 
 func (a *Advisor) newWorker(d *dump) *worker {
@@ -114,7 +113,7 @@ func (w *worker) offer(to *findings, k *scan.Key, found finding) {
 	}
 	f := new(found)
 	f.name, f.db, f.typ, f.elements = string(k.Key), k.DB, k.Type, k.Elements
-	w.found = append(w.found, offer{to, weighted.Item[*finding]{Value: f, Weight: float64(f.saves), Draw: w.collector.Draw(), Size: f.size()}})
+	w.found = append(w.found, offer{to, values.SampleItem[*finding]{Value: f, Weight: float64(f.saves), Draw: w.collector.Draw(), Size: f.size()}})
 }
 
 // Commit implements [scan.Worker].

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/units"
+	"github.com/rdblens/rdblens/report/internal/text"
 )
 
 // diffWarnings returns the warnings of both sides, and those about comparing them.
@@ -37,10 +37,10 @@ func comparisonWarnings(before, after *report.Report) []report.Warning {
 		warn("diff-incomplete", "the new side is incomplete, so what it left out counts as a fall")
 	}
 	if was, is := latestSave(before.Sources), latestSave(after.Sources); was != nil && is != nil && was.After(*is) {
-		warn("diff-order", "the old side was saved %s after the new one; the two may be swapped", units.Seconds(was.Unix()-is.Unix()))
+		warn("diff-order", "the old side was saved %s after the new one; the two may be swapped", text.Seconds(was.Unix()-is.Unix()))
 	}
 	if was, is := len(before.Sources), len(after.Sources); was != is {
-		warn("diff-shards", "the old side has %s and the new one %d; a missing shard would look like a change", units.Counted(int64(was), "dump"), is)
+		warn("diff-shards", "the old side has %s and the new one %d; a missing shard would look like a change", text.Counted(int64(was), "dump"), is)
 	}
 	if was, is := memoryModels(before.Sources), memoryModels(after.Sources); was != is {
 		warn("diff-server", "memory is that of %s on the old side and %s on the new; --server holds both to one", was, is)

@@ -3,7 +3,7 @@ package export
 import (
 	"fmt"
 
-	"github.com/rdblens/rdblens/report/units"
+	"github.com/rdblens/rdblens/report/internal/text"
 )
 
 // A counter names something that the user must hear of.
@@ -54,9 +54,9 @@ var warningTexts = [counters]struct{ noun, format string }{
 }
 
 func (c *counts) warnings() (warnings []string) {
-	for i, text := range warningTexts {
-		if c[i] > 0 && text.format != "" {
-			warnings = append(warnings, fmt.Sprintf(text.format, units.Counted(c[i], text.noun)))
+	for i, s := range warningTexts {
+		if c[i] > 0 && s.format != "" {
+			warnings = append(warnings, fmt.Sprintf(s.format, text.Counted(c[i], s.noun)))
 		}
 	}
 	return warnings

@@ -8,8 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/rdblens/rdblens/parser"
-	"github.com/rdblens/rdblens/report/internal/jsontext"
-	"github.com/rdblens/rdblens/report/internal/spill"
+	"github.com/rdblens/rdblens/report/internal/text"
 )
 
 // A jsonEncoder writes one object for each key. docs/export.md has its fields.
@@ -23,8 +22,8 @@ type jsonEncoder struct {
 	longString  io.WriteCloser // set while a string that is too long to hold streams as base64
 	hasDocument bool           // the value is a JSON module's, whose first item is its text
 
-	long    *spill.Writer // takes all but the end of a long text
-	encoded []byte        // that end
+	long    *text.Overflow // takes all but the end of a long text
+	encoded []byte         // that end
 
 	closers []string // what closes each list that is open, with the object around it
 	isFirst bool     // the innermost list has no item yet
@@ -33,8 +32,8 @@ type jsonEncoder struct {
 
 func newJSONEncoder(w *worker) encoder {
 	return &jsonEncoder{
-		worker: w, name: w.spools.newSpool(smallSpool), value: w.spools.newSpool(jsontext.LongestText),
-		payload: payload{spool: w.spools.newSpool(smallSpool)}, long: spill.To(w.out),
+		worker: w, name: w.spools.newSpool(smallSpool), value: w.spools.newSpool(text.LongestJSONText),
+		payload: payload{spool: w.spools.newSpool(smallSpool)}, long: text.OverflowTo(w.out),
 	}
 }
 
@@ -85,10 +84,10 @@ func (j *jsonEncoder) Begin(e *parser.Entry) parser.Detail {
 
 	j.putInt(`{"db":`, int64(e.DB))
 	if j.output.options.Shards {
-		j.out.buf = jsontext.AppendString(append(j.out.buf, `,"source":`...), j.dump.name)
+		j.out.buf = text.AppendJSONString(append(j.out.buf, `,"source":`...), j.dump.name)
 	}
 	j.put(`,"key":`)
-	j.encoded = jsontext.AppendName(j.encoded[:0], e.Key, j.long)
+	j.encoded = text.AppendJSONName(j.encoded[:0], e.Key, j.long)
 	j.out.write(j.encoded)
 	j.put(`,"type":"`)
 	j.put(e.TypeName())
@@ -204,35 +203,35 @@ func (j *jsonEncoder) end(e *parser.Entry) {
 }
 
 // putSpool writes text as a member whose name is cut off at the end of opening, and empties the spool.
-func (j *jsonEncoder) putSpool(opening string, text *spool) {
+func (j *jsonEncoder) putSpool(opening string, s *spool) {
 	switch {
-	case text.onDisk == 0:
-		j.putText(opening, text.buf)
-	case text.size() <= jsontext.LongestText:
-		whole := make([]byte, text.size())
-		text.readAt(whole, 0)
+	case s.onDisk == 0:
+		j.putText(opening, s.buf)
+	case s.size() <= text.LongestJSONText:
+		whole := make([]byte, s.size())
+		s.readAt(whole, 0)
 		j.putText(opening, whole)
 	default:
-		j.putBase64(opening, text)
+		j.putBase64(opening, s)
 	}
-	text.reset()
+	s.reset()
 }
 
-func (j *jsonEncoder) putText(opening string, text []byte) {
+func (j *jsonEncoder) putText(opening string, s []byte) {
 	const short = 1 << 10 // fits the room that a spool makes, however it is escaped
-	if len(text) <= short {
-		extended, used := jsontext.AppendUTF8(append(append(j.out.buf, opening...), `":"`...), text)
-		if used == len(text) {
+	if len(s) <= short {
+		extended, used := text.AppendJSONUTF8(append(append(j.out.buf, opening...), `":"`...), s)
+		if used == len(s) {
 			extended = append(extended, '"')
 			j.out.buf = extended
 			return
 		}
 	}
 	j.put(opening)
-	if len(text) <= jsontext.LongestText && utf8.Valid(text) {
-		j.encoded = j.long.Text(append(j.encoded[:0], `":"`...), text, jsontext.AppendText)
+	if len(s) <= text.LongestJSONText && utf8.Valid(s) {
+		j.encoded = j.long.Text(append(j.encoded[:0], `":"`...), s, text.AppendJSONText)
 	} else {
-		j.encoded = j.long.Base64(append(j.encoded[:0], `_base64":"`...), text)
+		j.encoded = j.long.Base64(append(j.encoded[:0], `_base64":"`...), s)
 	}
 	j.out.write(j.encoded)
 	j.put(`"`)

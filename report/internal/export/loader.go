@@ -8,7 +8,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/rdblens/rdblens/parser"
-	"github.com/rdblens/rdblens/report/internal/slottag"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
 // A loader writes the commands that make one key appear on a live server, whole or not at all.
@@ -63,7 +63,7 @@ func (l *loader) key() []byte {
 		var hash [8]byte
 		binary.BigEndian.PutUint64(hash[:], xxhash.Sum64(l.name))
 		l.temporary = append(l.temporary, temporaryPrefix+"{"...)
-		l.temporary = strconv.AppendInt(l.temporary, int64(slottag.For(l.name)), 10)
+		l.temporary = strconv.AppendInt(l.temporary, int64(keyname.TagForSlot(l.name)), 10)
 		l.temporary = hex.AppendEncode(append(l.temporary, '}'), hash[:])
 	}
 	return l.temporary

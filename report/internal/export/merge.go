@@ -6,8 +6,7 @@ import (
 	"fmt"
 
 	"github.com/rdblens/rdblens/parser"
-	"github.com/rdblens/rdblens/report/keyname"
-	"github.com/rdblens/rdblens/report/units"
+	"github.com/rdblens/rdblens/report/internal/text"
 )
 
 // A mergedDump writes all of an exported dump but its keys, and checks that its sources fit together.
@@ -107,7 +106,7 @@ func (m *mergedDump) checkRecords() error {
 		return nil
 	}
 	return fmt.Errorf("%w: the %s %s differs between %s and %s",
-		ErrCannotMerge, recordNouns[c.kind], keyname.Printable(c.name), sources[c.first], sources[c.second])
+		ErrCannotMerge, recordNouns[c.kind], text.Printable(c.name), sources[c.first], sources[c.second])
 }
 
 func (m *mergedDump) writeRecords() {
@@ -144,5 +143,5 @@ func (m *mergedDump) checkNames() error {
 	}
 	d, sources := found.example, m.out.sources
 	return fmt.Errorf("%w: they repeat %s, such as %.200s of database %d, which is in both %s and %s",
-		ErrCannotMerge, units.Counted(found.keys, "key"), keyname.Quote([]byte(d.name)), d.db, sources[d.first], sources[d.second])
+		ErrCannotMerge, text.Counted(found.keys, "key"), text.Quote([]byte(d.name)), d.db, sources[d.first], sources[d.second])
 }

@@ -6,19 +6,22 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/rdblens/rdblens/report/keyname"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
-// Options has the fields of analyze.ExportOptions, which describes them.
+// Options say how an [Export] writes the keys that a scan selects.
 type Options struct {
-	Sample  float64
-	Shards  bool
-	Replace bool
-	Persist bool
-	Prefix  string
-	ToDB    *int
-	Slots   [][2]int
-	Now     time.Time
+	Sample float64 // the share of names to keep, up to 1; 0 keeps all
+	Shards bool    // there is more than one dump
+
+	// The rest applies only to the format resp.
+
+	Replace bool      // a key that the server has already
+	Persist bool      // drop every TTL, and so keep the keys and fields that have expired
+	Prefix  string    // for every name
+	ToDB    *int      // in place of each key's own database
+	Slots   [][2]int  // if any: only the names, with their prefix, from the first to the last slot of one of these
+	Now     time.Time // what has expired by then is left out
 }
 
 // samples reports whether name is in the sample. Its hash is the same on every

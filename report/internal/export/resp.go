@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/rdblens/rdblens/parser"
-	"github.com/rdblens/rdblens/report/keyname"
+	"github.com/rdblens/rdblens/report/internal/text"
 )
 
 // A respEncoder turns each value into plain commands, which a [loader] wraps.
@@ -132,7 +132,7 @@ func (r *respEncoder) collectionElement(e *parser.Element) {
 		r.addText(r.name)
 	case parser.ZSet:
 		if math.IsNaN(e.Score) {
-			r.spools.fail(fmt.Errorf("%s has a score that is not a number, which no server accepts", keyname.Quote(r.loader.name)))
+			r.spools.fail(fmt.Errorf("%s has a score that is not a number, which no server accepts", text.Quote(r.loader.name)))
 		}
 		r.addWord(r.number[0].score(e.Score))
 	case parser.Array:

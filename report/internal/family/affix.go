@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/rdblens/rdblens/report/internal/keyshape"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
 // segmentFor returns the segment that values fold into: a wildcard between the text that they share.
@@ -17,19 +17,19 @@ func segmentFor(values []*value) string {
 	var tokens int64
 	for _, v := range values {
 		middle := v.text[len(prefix) : len(v.text)-len(suffix)]
-		if v.folded && strings.IndexByte(middle, keyshape.MarkAny) < 0 || !v.folded && isToken(middle) {
+		if v.folded && strings.IndexByte(middle, keyname.MarkAny) < 0 || !v.folded && isToken(middle) {
 			tokens += v.keys
 		}
 	}
 	if tokens >= keysOf(values)*2/3 && tokens > 0 {
-		return prefix + string(keyshape.MarkToken) + suffix
+		return prefix + string(keyname.MarkToken) + suffix
 	}
-	return prefix + string(keyshape.MarkAny) + suffix
+	return prefix + string(keyname.MarkAny) + suffix
 }
 
 // isToken reports whether text is mostly a random token.
 func isToken(text string) bool {
-	return 2*len(keyshape.HideTokens(text)) < len(text)
+	return 2*len(keyname.HideTokens(text)) < len(text)
 }
 
 // sharedEnds returns the fixed text that all values start with, and that they all end with.
@@ -52,37 +52,37 @@ func sharedEnds(values []*value) (prefix, suffix string) {
 // fixedPrefix cuts from a shared prefix what the identifiers have in common by their
 // nature: the header of a web token, or the time at the start of an ordered one.
 func fixedPrefix(prefix string, values []*value) string {
-	if start, end := keyshape.FindToken(prefix); end > 0 {
+	if start, end := keyname.FindToken(prefix); end > 0 {
 		prefix = prefix[:start]
 	}
-	last := len(prefix) - keyshape.Trailing(prefix, keyshape.InToken)
+	last := len(prefix) - keyname.Trailing(prefix, keyname.InToken)
 	prefix = prefix[:last+gluedWordLength(prefix[last:], last, values)]
-	if !keyshape.HasWord(prefix) {
-		brackets, _ := keyshape.Leading(prefix, keyshape.Punctuation)
+	if !keyname.HasWord(prefix) {
+		brackets, _ := keyname.Leading(prefix, keyname.Punctuation)
 		return strings.TrimRight(prefix[:brackets], "-_")
 	}
-	return strings.TrimRight(prefix, keyshape.Identifier)
+	return strings.TrimRight(prefix, keyname.Identifier)
 }
 
 // gluedWordLength returns how much of token, which all values have at the offset at, is a word.
 func gluedWordLength(token string, at int, values []*value) int {
-	letters, found := keyshape.Leading(token, keyshape.Letter|keyshape.NonASCII)
-	if found&keyshape.NonASCII != 0 {
+	letters, found := keyname.Leading(token, keyname.Letter|keyname.NonASCII)
+	if found&keyname.NonASCII != 0 {
 		whole := strings.ToValidUTF8(token[:letters], "")
 		if utf8.RuneCountInString(whole) < 2 || !strings.HasPrefix(token, whole) {
 			return 0
 		}
 		return len(whole)
 	}
-	if word := token[:len(token)-keyshape.Trailing(token, keyshape.Digit)]; keyshape.FeaturesOf(word[letters:]).InSyllables > keyshape.MinWordLetters && keyshape.IsWord(word) {
+	if word := token[:len(token)-keyname.Trailing(token, keyname.Digit)]; keyname.FeaturesOf(word[letters:]).InSyllables > keyname.MinWordLetters && keyname.IsWord(word) {
 		return len(word) // it has a number inside, as userV2ById has
 	}
 	// Before a plain number, any letters are a word: u123, ORD123.
 	numbered := !slices.ContainsFunc(values, func(v *value) bool {
-		next, _ := keyshape.Leading(v.text[at+letters:], keyshape.Digit|keyshape.Control)
+		next, _ := keyname.Leading(v.text[at+letters:], keyname.Digit|keyname.Control)
 		return next == 0 || isToken(v.text[at+letters:])
 	})
-	if numbered || letters > 0 && keyshape.FeaturesOf(token[:letters]).IsMostlySyllables() || letters >= keyshape.MinWordLetters && (found.Only(keyshape.Upper) || found.Only(keyshape.Lower)) {
+	if numbered || letters > 0 && keyname.FeaturesOf(token[:letters]).IsMostlySyllables() || letters >= keyname.MinWordLetters && (found.Only(keyname.Upper) || found.Only(keyname.Lower)) {
 		return letters
 	}
 	return 0
@@ -90,9 +90,9 @@ func gluedWordLength(token string, at int, values []*value) int {
 
 // fixedSuffix cuts a shared suffix to whole words, or else to closing brackets.
 func fixedSuffix(suffix string) string {
-	partial, _ := keyshape.Leading(suffix, keyshape.InToken|keyshape.Control)
+	partial, _ := keyname.Leading(suffix, keyname.InToken|keyname.Control)
 	suffix = suffix[partial:]
-	if !keyshape.HasWord(suffix) || keyshape.HideTokens(suffix) != suffix {
+	if !keyname.HasWord(suffix) || keyname.HideTokens(suffix) != suffix {
 		return suffix[len(strings.TrimRight(suffix, ")]}>")):]
 	}
 	return suffix
@@ -100,7 +100,7 @@ func fixedSuffix(suffix string) string {
 
 // beforeFold returns the text before the first wildcard for folded values.
 func beforeFold(text string) string {
-	if at := strings.IndexAny(text, keyshape.FoldMarks); at >= 0 {
+	if at := strings.IndexAny(text, keyname.FoldMarks); at >= 0 {
 		return text[:at]
 	}
 	return text
@@ -108,5 +108,5 @@ func beforeFold(text string) string {
 
 // afterFold returns the text after the last wildcard for folded values.
 func afterFold(text string) string {
-	return text[strings.LastIndexAny(text, keyshape.FoldMarks)+1:]
+	return text[strings.LastIndexAny(text, keyname.FoldMarks)+1:]
 }

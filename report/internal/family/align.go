@@ -6,8 +6,7 @@ import (
 	"strings"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/keypattern"
-	"github.com/rdblens/rdblens/report/internal/keyshape"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
 // A Pair is one family on both sides of a comparison.
@@ -23,7 +22,7 @@ type Pair struct {
 func Align(before, after []report.Family, separator string) []Pair {
 	sides := [2]*side{newSide(before, separator), newSide(after, separator)}
 	var pairs []Pair
-	places := map[keyshape.Shape]int{}
+	places := map[keyname.Shape]int{}
 	for i, own := range sides {
 		for _, r := range own.rows {
 			to, approximate := counterpart(r, own, sides[1-i])
@@ -48,24 +47,24 @@ func Align(before, after []report.Family, separator string) []Pair {
 // A side is the families of one report.
 type side struct {
 	rows      []*sideRow
-	byShape   map[keyshape.Shape]*sideRow
-	found     []*sideRow          // those that are not groups, the narrowest first
-	matcher   *keypattern.Matcher // of found
+	byShape   map[keyname.Shape]*sideRow
+	found     []*sideRow       // those that are not groups, the narrowest first
+	matcher   *keyname.Matcher // of found
 	separator string
 }
 
 type sideRow struct {
 	*report.Family
-	shape    keyshape.Shape
-	pattern  *keypattern.Pattern // nil for a group, which is compared only with itself
+	shape    keyname.Shape
+	pattern  *keyname.Pattern // nil for a group, which is compared only with itself
 	spanning bool
 }
 
 func newSide(families []report.Family, separator string) *side {
-	s := &side{byShape: map[keyshape.Shape]*sideRow{}, separator: separator}
+	s := &side{byShape: map[keyname.Shape]*sideRow{}, separator: separator}
 	for i := range families {
-		r := &sideRow{Family: &families[i], shape: keyshape.Shape(families[i].Pattern)}
-		if pattern, err := keypattern.Compile(r.Pattern, separator); err == nil {
+		r := &sideRow{Family: &families[i], shape: keyname.Shape(families[i].Pattern)}
+		if pattern, err := keyname.CompilePattern(r.Pattern, separator); err == nil {
 			r.shape, r.spanning = pattern.Shape(nil), pattern.Spanning() != 0
 			if !r.Group {
 				r.pattern, s.found = pattern, append(s.found, r)
@@ -73,18 +72,18 @@ func newSide(families []report.Family, separator string) *side {
 		}
 		s.rows, s.byShape[r.shape] = append(s.rows, r), r
 	}
-	slices.SortFunc(s.found, func(a, b *sideRow) int { return keypattern.NarrowerFirst(a.Pattern, b.Pattern) })
-	patterns := make([]*keypattern.Pattern, len(s.found))
+	slices.SortFunc(s.found, func(a, b *sideRow) int { return keyname.NarrowerFirst(a.Pattern, b.Pattern) })
+	patterns := make([]*keyname.Pattern, len(s.found))
 	for i, r := range s.found {
 		patterns[i] = r.pattern
 	}
-	s.matcher = keypattern.NewMatcher(patterns)
+	s.matcher = keyname.NewMatcher(patterns)
 	return s
 }
 
 // counterpart returns the row under which r, a row of own, is compared.
 func counterpart(r *sideRow, own, other *side) (to *sideRow, approximate bool) {
-	for range keyshape.MaxSegments { // the broader row may be part of a still broader one on this side
+	for range keyname.MaxSegments { // the broader row may be part of a still broader one on this side
 		if r.pattern == nil || other.byShape[r.shape] != nil {
 			break
 		}
@@ -92,7 +91,7 @@ func counterpart(r *sideRow, own, other *side) (to *sideRow, approximate bool) {
 		if broader == nil {
 			break
 		}
-		if own.byShape[broader.shape] != nil && r.Keys >= minEvidence && !keyshape.HasWord(string(broader.shape)) && keyshape.HasLongWord(string(r.shape)) {
+		if own.byShape[broader.shape] != nil && r.Keys >= minEvidence && !keyname.HasWord(string(broader.shape)) && keyname.HasLongWord(string(r.shape)) {
 			return r, true // a whole family, beside names with no structure
 		}
 		r, own, other = broader, other, own
@@ -101,11 +100,11 @@ func counterpart(r *sideRow, own, other *side) (to *sideRow, approximate bool) {
 }
 
 // splitAddress finds the segments into which earlier releases cut an IPv6 address or a time.
-var splitAddress = regexp.MustCompile(strings.NewReplacer("*", keyshape.Identifier, ":", string(keyshape.MarkSeparator)).Replace(`(::ffff:)?*(:+*){0,7}`))
+var splitAddress = regexp.MustCompile(strings.NewReplacer("*", keyname.Identifier, ":", string(keyname.MarkSeparator)).Replace(`(::ffff:)?*(:+*){0,7}`))
 
 // broaden returns the row of s that would have counted the keys of r, or nil.
 func (s *side) broaden(r *sideRow) *sideRow {
-	joined := keyshape.Shape(splitAddress.ReplaceAllString(string(r.shape), keyshape.Identifier))
+	joined := keyname.Shape(splitAddress.ReplaceAllString(string(r.shape), keyname.Identifier))
 	if broader := s.match(joined); joined != r.shape && broader != nil && broader.spanning {
 		return broader
 	}
@@ -116,7 +115,7 @@ func (s *side) broaden(r *sideRow) *sideRow {
 	theirs := broader.shape.Segments()
 	for i, segment := range r.shape.Segments()[:len(theirs)] {
 		// A word beside sure identifiers is a row of its own in any report.
-		if segment != theirs[i] && !slices.Contains(broader.FoldedSegments, i) && keyshape.KindsIn(segment)&(keyshape.Digit|keyshape.Upper|keyshape.Control) == 0 {
+		if segment != theirs[i] && !slices.Contains(broader.FoldedSegments, i) && keyname.KindsIn(segment)&(keyname.Digit|keyname.Upper|keyname.Control) == 0 {
 			return nil
 		}
 	}
@@ -124,12 +123,12 @@ func (s *side) broaden(r *sideRow) *sideRow {
 }
 
 // match returns the narrowest row whose pattern covers a shape, or nil.
-func (s *side) match(marked keyshape.Shape) *sideRow {
+func (s *side) match(marked keyname.Shape) *sideRow {
 	first := s.matcher.First([]byte(strings.Join(marked.Segments(), s.separator)))
 	if first < 0 {
 		return nil
 	}
-	if theirs := s.found[first].shape; keyshape.EndsInRest(string(marked)) != keyshape.EndsInRest(string(theirs)) || len(marked.Segments()) < len(theirs.Segments()) {
+	if theirs := s.found[first].shape; keyname.EndsInRest(string(marked)) != keyname.EndsInRest(string(theirs)) || len(marked.Segments()) < len(theirs.Segments()) {
 		return nil
 	}
 	return s.found[first]

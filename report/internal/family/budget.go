@@ -1,6 +1,6 @@
 package family
 
-import "github.com/rdblens/rdblens/report/internal/keyshape"
+import "github.com/rdblens/rdblens/report/internal/keyname"
 
 // A budget bounds a table.
 type budget struct {
@@ -11,7 +11,7 @@ type budget struct {
 var defaultBudget = budget{bytes: 3 << 20, rows: 5000}
 
 // bytesOf is about what a row takes, without its payload, which must not change the families.
-func bytesOf(s keyshape.Shape) int { return 170 + len(s) }
+func bytesOf(s keyname.Shape) int { return 170 + len(s) }
 
 // shrink frees half of the budget. It first folds only where the evidence is
 // ample, since the other shapes are better judged when all keys have been seen.
@@ -19,7 +19,7 @@ func (t *Table[P]) shrink() {
 	fits := func(entries []*entry) bool {
 		bytes := 0
 		for _, e := range entries {
-			bytes += bytesOf(keyshape.JoinSegments(e.segments))
+			bytes += bytesOf(keyname.JoinSegments(e.segments))
 		}
 		return bytes <= t.budget.bytes/2
 	}
@@ -29,7 +29,7 @@ func (t *Table[P]) shrink() {
 	}
 	before := len(t.rows)
 	rows, _ := t.regroup(entries)
-	t.rows, t.byShape, t.bytes = nil, map[keyshape.Shape]*row[P]{}, 0
+	t.rows, t.byShape, t.bytes = nil, map[keyname.Shape]*row[P]{}, 0
 	for _, r := range rows {
 		if r.Keys > 0 {
 			t.add(r)
@@ -54,7 +54,7 @@ func (t *Table[P]) entries() []*entry {
 func (t *Table[P]) regroup(entries []*entry) ([]*row[P], *trie) {
 	rows, routes := make([]*row[P], len(entries)), newTrie()
 	for i, e := range entries {
-		rows[i] = &row[P]{shape: keyshape.JoinSegments(e.segments), topShare: e.topKeys / float64(max(e.keys, 1)), late: true}
+		rows[i] = &row[P]{shape: keyname.JoinSegments(e.segments), topShare: e.topKeys / float64(max(e.keys, 1)), late: true}
 		rows[i].approximate = e.forced
 		routes.insert(rows[i].shape, i, false)
 	}

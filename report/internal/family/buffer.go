@@ -6,13 +6,13 @@ import (
 
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/keyshape"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
 // A Buffer sums keys by shape for one goroutine, until [Table.Commit] takes them.
 type Buffer[P any] struct {
 	table   *Table[P]
-	scanner keyshape.Scanner
+	scanner keyname.Scanner
 	groups  int // how many of the rows are those of groups
 
 	// rows has one for each group, and then the shapes in the order that they came. A rare shape may have several.
@@ -37,7 +37,7 @@ type recentRow struct {
 
 // NewBuffer returns an empty buffer. Several can be filled at once, also while t commits another.
 func (t *Table[P]) NewBuffer() *Buffer[P] {
-	b := &Buffer[P]{table: t, scanner: keyshape.NewScanner(t.options.Separator, t.options.Depth), groups: len(t.groups)}
+	b := &Buffer[P]{table: t, scanner: keyname.NewScanner(t.options.Separator, t.options.Depth), groups: len(t.groups)}
 	if !t.digitsMatter {
 		b.cache = new(rowCache)
 	}
@@ -80,7 +80,7 @@ func (b *Buffer[P]) cachedRowOf(name []byte) int {
 	b.credit--
 	row = b.rowOf(name)
 	// Names that differ only in their digits have one shape, unless some digit is kept, as in v2. Many shapes come only once.
-	if b.rows[row].Keys > 0 && keyshape.KindsIn(b.shape(row))&keyshape.Digit == 0 {
+	if b.rows[row].Keys > 0 && keyname.KindsIn(b.shape(row))&keyname.Digit == 0 {
 		b.cache.remember(&zeroed, row)
 	}
 	return row
@@ -95,10 +95,10 @@ func (b *Buffer[P]) rowOf(name []byte) int {
 			return group
 		}
 	}
-	b.text = slices.Grow(b.text, keyshape.ScanRoom)
+	b.text = slices.Grow(b.text, keyname.ScanRoom)
 	marked, spanning := b.scanner.Scan(b.text[len(b.text):], name)
 
-	hash := keyshape.HashOf(marked, uint64(spanning))
+	hash := keyname.HashOf(marked, uint64(spanning))
 	pair, tag := &b.recent[hash%uint64(len(b.recent))], uint32(hash>>32)|1
 	for i := range pair {
 		if row := int(pair[i].row); pair[i].tag == tag && bytes.Equal(b.shape(row), marked) && b.rows[row].spanning == spanning {

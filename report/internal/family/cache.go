@@ -3,8 +3,7 @@ package family
 import (
 	"encoding/binary"
 
-	"github.com/rdblens/rdblens/report/internal/keyshape"
-	"github.com/rdblens/rdblens/report/internal/padded"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
 const maxCachedBytes = 32
@@ -40,7 +39,7 @@ func (z *zeroedName) set(name []byte) bool {
 
 // zeroDigits turns each digit among eight bytes into '0'.
 func zeroDigits(word uint64) uint64 {
-	return word &^ (padded.Within(word, '0', '9') >> 7 * 0x0F)
+	return word &^ (keyname.BytesWithin(word, '0', '9') >> 7 * 0x0F)
 }
 
 // A rowCache holds the rows that zeroed names belong to.
@@ -56,7 +55,7 @@ type rowCache struct {
 const cacheSlots = 1 << 10
 
 func (z *zeroedName) place() (slot uint64, tag uint16) {
-	hash := keyshape.Mix(z.words[0]+z.words[2]*3, z.words[1]+z.words[3]*3)
+	hash := keyname.Mix(z.words[0]+z.words[2]*3, z.words[1]+z.words[3]*3)
 	return hash % cacheSlots, uint16(hash>>32) | 1
 }
 

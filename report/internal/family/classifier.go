@@ -6,9 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/rdblens/rdblens/report/internal/keypattern"
-	"github.com/rdblens/rdblens/report/internal/keyshape"
-	"github.com/rdblens/rdblens/report/keyname"
+	"github.com/rdblens/rdblens/report/internal/keyname"
+	"github.com/rdblens/rdblens/report/internal/text"
 )
 
 // A Classifier tells which family of a [Result] counted a key. It is safe for concurrent use.
@@ -16,7 +15,7 @@ type Classifier struct {
 	separator string
 	patterns  []string // of the families
 
-	groups   *keypattern.Matcher
+	groups   *keyname.Matcher
 	routes   *trie
 	scanners sync.Pool
 	// The index of the family for each group, and for each row that the routes lead to.
@@ -24,9 +23,9 @@ type Classifier struct {
 }
 
 // newClassifier takes the patterns of the families, and of the rows that the routes lead to.
-func newClassifier(o Options, groups *keypattern.Matcher, routes *trie, patterns, rowPatterns []string) *Classifier {
+func newClassifier(o Options, groups *keyname.Matcher, routes *trie, patterns, rowPatterns []string) *Classifier {
 	c := &Classifier{separator: o.Separator, patterns: patterns, groups: groups, routes: routes}
-	c.scanners.New = func() any { return new(keyshape.NewScanner(o.Separator, o.Depth)) }
+	c.scanners.New = func() any { return new(keyname.NewScanner(o.Separator, o.Depth)) }
 	places := placesOf(patterns)
 	familiesOf := func(patterns []string) (families []int) {
 		for _, pattern := range patterns {
@@ -56,7 +55,7 @@ func (c *Classifier) RowOf(name []byte) int {
 	if group := c.groups.First(name); group >= 0 {
 		return c.groupFamilies[group]
 	}
-	s := c.scanners.Get().(*keyshape.Scanner)
+	s := c.scanners.Get().(*keyname.Scanner)
 	defer c.scanners.Put(s)
 	marked, _ := s.ShapeOf(name)
 	if row := c.routes.find(marked); row >= 0 {
@@ -68,7 +67,7 @@ func (c *Classifier) RowOf(name []byte) int {
 // Select returns a test for the names that are counted in the row with this pattern,
 // or in the rows below this branch of the prefix tree. It returns nil if there is neither.
 func (c *Classifier) Select(pattern string) func(name []byte) bool {
-	wanted, err := keypattern.Compile(pattern, c.separator)
+	wanted, err := keyname.CompilePattern(pattern, c.separator)
 	if err != nil {
 		return nil
 	}
@@ -86,7 +85,7 @@ func (c *Classifier) Select(pattern string) func(name []byte) bool {
 }
 
 // rowsOf tells for each family whether the pattern, which is given as text too, stands for it.
-func (c *Classifier) rowsOf(text string, wanted *keypattern.Pattern) []bool {
+func (c *Classifier) rowsOf(text string, wanted *keyname.Pattern) []bool {
 	selected := make([]bool, len(c.patterns))
 	if row := slices.Index(c.patterns, text); row >= 0 {
 		selected[row] = true
@@ -94,10 +93,10 @@ func (c *Classifier) rowsOf(text string, wanted *keypattern.Pattern) []bool {
 	}
 	// Shapes leave out how a pattern is spelt: a row has [*] only while some key needs it.
 	own := string(wanted.Shape(nil))
-	before, isBranch := strings.CutSuffix(own, keyshape.Rest)
-	isBranch = isBranch && keyshape.StartsSegment([]byte(before))
+	before, isBranch := strings.CutSuffix(own, keyname.Rest)
+	isBranch = isBranch && keyname.StartsSegment([]byte(before))
 	for i, pattern := range c.patterns {
-		if row, err := keypattern.Compile(pattern, c.separator); err == nil {
+		if row, err := keyname.CompilePattern(pattern, c.separator); err == nil {
 			theirs := string(row.Shape(nil))
 			selected[i] = theirs == own || isBranch && strings.HasPrefix(theirs, before)
 		}
@@ -108,17 +107,17 @@ func (c *Classifier) rowsOf(text string, wanted *keypattern.Pattern) []bool {
 // Near returns a few rows that a pattern which is no row may have been meant for, the largest first.
 func (c *Classifier) Near(pattern string) []string {
 	const most = 3
-	wanted, err := keypattern.Compile(pattern, c.separator)
+	wanted, err := keyname.CompilePattern(pattern, c.separator)
 	if err != nil {
 		return nil
 	}
-	closest, first := keyname.Closest(pattern, c.patterns), keypattern.Segments(pattern, c.separator)[0]
+	closest, first := text.Closest(pattern, c.patterns), keyname.Segments(pattern, c.separator)[0]
 	var near []string
 	for _, isNear := range []func(row string) bool{
-		func(row string) bool { return wanted.Match(keypattern.AsName(row)) },
+		func(row string) bool { return wanted.Match(keyname.AsName(row)) },
 		func(row string) bool {
-			p, err := keypattern.Compile(row, c.separator)
-			return err == nil && p.Match(keypattern.AsName(pattern))
+			p, err := keyname.CompilePattern(row, c.separator)
+			return err == nil && p.Match(keyname.AsName(pattern))
 		},
 		func(row string) bool { return row == closest && closest != "" },
 		func(row string) bool { return strings.HasPrefix(row, strings.TrimRight(first, "*")) },

@@ -3,7 +3,7 @@ package family
 import (
 	"slices"
 
-	"github.com/rdblens/rdblens/report/internal/keyshape"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
 // Prepare does the part of [Table.Commit] that can run in parallel. It may follow the last Add of a batch.
@@ -41,9 +41,9 @@ func (t *Table[P]) take(b *Buffer[P]) bool {
 	}
 	for i, from := range r.leftOver {
 		shape := b.shape(int(from.row))
-		into := t.byShape[keyshape.Shape(shape)] // unlike rowFor, this makes no string
+		into := t.byShape[keyname.Shape(shape)] // unlike rowFor, this makes no string
 		if into == nil {
-			into = t.rowFor(keyshape.Shape(shape), from.late)
+			into = t.rowFor(keyname.Shape(shape), from.late)
 		}
 		t.merge(&into.sum, &b.rows[from.row])
 		if from.heldBack {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rdblens/rdblens/report/internal/keyshape"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
 // maxBranches is how many families may share a position that other segments already name.
@@ -19,13 +19,13 @@ func divide(values []*value, named bool) []foldSet {
 	}
 	prefix, suffix := sharedEnds(values)
 	middle := func(v *value) string { return v.text[len(prefix) : len(v.text)-len(suffix)] }
-	glued := prefix[len(prefix)-keyshape.Trailing(prefix, keyshape.InToken):] // user, of user_… and users_…
+	glued := prefix[len(prefix)-keyname.Trailing(prefix, keyname.InToken):] // user, of user_… and users_…
 	var best [][]*value
 	for _, branchOf := range []func(string) string{
 		func(text string) string { return firstWord(glued + text) },
 		lastWord,
-		func(text string) string { return firstLetters(text, keyshape.MinWordLetters+1) },
-		func(text string) string { return firstLetters(text, keyshape.MinWordLetters) },
+		func(text string) string { return firstLetters(text, keyname.MinWordLetters+1) },
+		func(text string) string { return firstLetters(text, keyname.MinWordLetters) },
 	} {
 		branches := branchesBy(values, func(v *value) string { return branchOf(middle(v)) })
 		if isFreeText(branches, values, middle) {
@@ -76,7 +76,7 @@ func familiesAmong(branches map[string][]*value, values []*value, named bool) (f
 		isExtension := text[0] == '.' && strings.Count(text, ".") == 1 // of a file or a domain
 		switch {
 		case named && isExtension:
-		case complete, slices.ContainsFunc(words(text), keyshape.IsWord) && (!named && len(text) > keyshape.MinWordLetters || strings.IndexByte(segmentFor(branch), keyshape.MarkToken) >= 0):
+		case complete, slices.ContainsFunc(words(text), keyname.IsWord) && (!named && len(text) > keyname.MinWordLetters || strings.IndexByte(segmentFor(branch), keyname.MarkToken) >= 0):
 			families = append(families, branch)
 		}
 	}
@@ -104,15 +104,15 @@ func isFreeText(branches map[string][]*value, values []*value, middle func(*valu
 }
 
 func words(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return r < 0x80 && keyshape.Classes[r]&keyshape.Alphanumeric == 0 })
+	return strings.FieldsFunc(text, func(r rune) bool { return r < 0x80 && keyname.Classes[r]&keyname.Alphanumeric == 0 })
 }
 
 // firstWord returns text up to the punctuation after its first word, or "".
 func firstWord(text string) string {
 	text = beforeFold(text)
-	start, _ := keyshape.Leading(text, ^keyshape.InToken)
-	length, _ := keyshape.Leading(text[start:], keyshape.InToken)
-	if length == 0 || start+length == len(text) || keyshape.Classes[text[start]] == keyshape.Digit {
+	start, _ := keyname.Leading(text, ^keyname.InToken)
+	length, _ := keyname.Leading(text[start:], keyname.InToken)
+	if length == 0 || start+length == len(text) || keyname.Classes[text[start]] == keyname.Digit {
 		return ""
 	}
 	return text[:start+length+1]
@@ -121,9 +121,9 @@ func firstWord(text string) string {
 // lastWord returns text from the punctuation before its last word, or "".
 func lastWord(text string) string {
 	text = afterFold(text)
-	end := len(text) - keyshape.Trailing(text, ^keyshape.InToken)
-	start := end - keyshape.Trailing(text[:end], keyshape.InToken)
-	if start == end || start == 0 || keyshape.Classes[text[start-1]] != keyshape.Punctuation || !keyshape.HasLongWord(text[start:end]) {
+	end := len(text) - keyname.Trailing(text, ^keyname.InToken)
+	start := end - keyname.Trailing(text[:end], keyname.InToken)
+	if start == end || start == 0 || keyname.Classes[text[start-1]] != keyname.Punctuation || !keyname.HasLongWord(text[start:end]) {
 		return ""
 	}
 	return text[start-1:]
@@ -131,11 +131,11 @@ func lastWord(text string) string {
 
 // firstLetters returns so many letters from the start of text, or the two before a number. They could be a word glued to an identifier.
 func firstLetters(text string, count int) string {
-	length, _ := keyshape.Leading(text, keyshape.Letter)
+	length, _ := keyname.Leading(text, keyname.Letter)
 	switch {
 	case length >= count:
 		return text[:count]
-	case length == 2 && length < len(text) && keyshape.Classes[text[length]]&(keyshape.Digit|keyshape.Control) != 0:
+	case length == 2 && length < len(text) && keyname.Classes[text[length]]&(keyname.Digit|keyname.Control) != 0:
 		return text[:length]
 	}
 	return ""

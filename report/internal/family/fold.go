@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rdblens/rdblens/report/internal/keyshape"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
 // An entry is a row of a table while it is being folded.
@@ -70,12 +70,12 @@ func (p pass) foldFrom(entries []*entry, depth int, named bool) {
 	alike := map[string][]*entry{}
 	for _, e := range entries {
 		if depth < len(e.segments) {
-			printed := keyshape.PlainStars(e.segments[depth])
+			printed := keyname.PlainStars(e.segments[depth])
 			alike[printed] = append(alike[printed], e)
 		}
 	}
 	for printed, entries := range alike {
-		p.foldFrom(entries, depth+1, named || keyshape.HasWord(printed))
+		p.foldFrom(entries, depth+1, named || keyname.HasWord(printed))
 	}
 }
 
@@ -87,7 +87,7 @@ func valuesAt(entries []*entry, depth int) []*value {
 	var v *value
 	for i, e := range entries {
 		if text := e.segments[depth]; v == nil || text != v.text {
-			v = &value{text: text, folded: keyshape.IsFolded(text)}
+			v = &value{text: text, folded: keyname.IsFolded(text)}
 			values = append(values, v)
 		}
 		v.entries = entries[i-len(v.entries) : i+1]
@@ -99,8 +99,8 @@ func valuesAt(entries []*entry, depth int) []*value {
 // foldPosition groups the values by what follows them, and folds each group on its own.
 func (p pass) foldPosition(values []*value, depth int, named bool) {
 	for _, t := range groupByTail(values, depth) {
-		values := slices.DeleteFunc(t.values, func(v *value) bool { return keyshape.EndsInRest(v.text) })
-		g := group{values: values, named: named || keyshape.HasWord(t.text), pass: p}
+		values := slices.DeleteFunc(t.values, func(v *value) bool { return keyname.EndsInRest(v.text) })
+		g := group{values: values, named: named || keyname.HasWord(t.text), pass: p}
 		for _, set := range g.fold() {
 			set.apply(depth)
 		}
@@ -136,7 +136,7 @@ func groupByTail(values []*value, depth int) []*tail {
 	for _, v := range values {
 		for _, e := range v.entries {
 			for i := depth + 1; i < len(e.segments); i++ {
-				keys[place{i, keyshape.PlainStars(e.segments[i])}] += e.keys
+				keys[place{i, keyname.PlainStars(e.segments[i])}] += e.keys
 			}
 		}
 	}
@@ -147,8 +147,8 @@ func groupByTail(values []*value, depth int) []*tail {
 		for _, e := range v.entries {
 			text = text[:0]
 			for i := depth + 1; i < len(e.segments); i++ {
-				text = append(text, keyshape.MarkSeparator)
-				if word := keyshape.PlainStars(e.segments[i]); keys[place{i, word}] >= minEvidence && keyshape.HasWord(word) {
+				text = append(text, keyname.MarkSeparator)
+				if word := keyname.PlainStars(e.segments[i]); keys[place{i, word}] >= minEvidence && keyname.HasWord(word) {
 					text = append(text, word...)
 				}
 			}
@@ -190,9 +190,9 @@ func (v *value) followMajority(depth int) {
 // compact merges the entries that are alike.
 func compact(entries []*entry) []*entry {
 	var merged []*entry
-	byShape := map[keyshape.Shape]*entry{}
+	byShape := map[keyname.Shape]*entry{}
 	for _, e := range entries {
-		s := keyshape.JoinSegments(e.segments)
+		s := keyname.JoinSegments(e.segments)
 		into := byShape[s]
 		if into == nil {
 			merged, byShape[s] = append(merged, e), e

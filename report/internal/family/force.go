@@ -3,7 +3,7 @@ package family
 import (
 	"slices"
 
-	"github.com/rdblens/rdblens/report/internal/keyshape"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
 // foldToFit folds the widest positions, against the evidence, until the entries fit.
@@ -53,15 +53,15 @@ func widestPositions(entries []*entry, mustMerge bool) []widePosition {
 
 // canMerge reports whether force would leave fewer values: ** and * do not merge.
 func canMerge(values []*value) bool {
-	return len(values) > 2 || keyshape.EndsInRest(values[0].text) == keyshape.EndsInRest(values[1].text)
+	return len(values) > 2 || keyname.EndsInRest(values[0].text) == keyname.EndsInRest(values[1].text)
 }
 
 // sharesTails reports whether to fold the values would merge a good part of their entries.
 func sharesTails(values []*value, depth int) bool {
-	tails, count := map[keyshape.Shape]bool{}, 0
+	tails, count := map[keyname.Shape]bool{}, 0
 	for _, v := range values {
 		for _, e := range v.entries {
-			tails[keyshape.JoinSegments(e.segments[depth+1:])] = true
+			tails[keyname.JoinSegments(e.segments[depth+1:])] = true
 			count++
 		}
 	}
@@ -71,9 +71,9 @@ func sharesTails(values []*value, depth int) bool {
 func (p widePosition) force() {
 	for _, v := range p.values {
 		for _, e := range v.entries {
-			e.segments[p.depth], e.forced = string(keyshape.MarkAny), true
-			if keyshape.EndsInRest(v.text) {
-				e.segments[p.depth] += keyshape.Rest
+			e.segments[p.depth], e.forced = string(keyname.MarkAny), true
+			if keyname.EndsInRest(v.text) {
+				e.segments[p.depth] += keyname.Rest
 			}
 		}
 	}

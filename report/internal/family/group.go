@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rdblens/rdblens/report/internal/keyshape"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
 // The thresholds of folding. docs/families.md has them in a table.
@@ -65,7 +65,7 @@ func (g *group) fold() []foldSet {
 
 // openSets returns the values that come from data, and not from a program's text.
 func (g *group) openSets() (open []foldSet) {
-	values := slices.DeleteFunc(slices.Clone(g.values), func(v *value) bool { return v.text == keyshape.Identifier })
+	values := slices.DeleteFunc(slices.Clone(g.values), func(v *value) bool { return v.text == keyname.Identifier })
 	if !g.areMany(values) {
 		values = fitFolds(values)
 	}
@@ -73,7 +73,7 @@ func (g *group) openSets() (open []foldSet) {
 		return nil
 	}
 	for _, set := range divide(slices.DeleteFunc(values, g.standsOut(values)), g.named) {
-		if !g.named && !keyshape.HasWord(set.segment) {
+		if !g.named && !keyname.HasWord(set.segment) {
 			set.values = withoutPrefixes(set.values)
 		}
 		if g.areMany(set.values) || slices.ContainsFunc(set.values, isFoldedValue) {
@@ -101,7 +101,7 @@ func fitFolds(values []*value) []*value {
 	folds := newTrie()
 	for _, v := range values {
 		if v.folded {
-			folds.insert(keyshape.Shape(v.text), 0, false)
+			folds.insert(keyname.Shape(v.text), 0, false)
 		}
 	}
 	return slices.DeleteFunc(values, func(v *value) bool { return folds.find([]byte(v.text)) < 0 })
@@ -126,10 +126,10 @@ func (g *group) standsOut(values []*value) func(*value) bool {
 		switch {
 		case v.folded:
 			return false
-		case keyshape.IsPlain(v.text) && (besideIdentifiers || otherType(v)):
+		case keyname.IsPlain(v.text) && (besideIdentifiers || otherType(v)):
 			return true
 		}
-		return (v.keys >= frequent || heavy(v)) && keyshape.HasLongWord(v.text) && keyshape.HideTokens(v.text) == v.text
+		return (v.keys >= frequent || heavy(v)) && keyname.HasLongWord(v.text) && keyname.HideTokens(v.text) == v.text
 	}
 }
 
@@ -182,11 +182,11 @@ func (g *group) isBesideIdentifiers() bool {
 	var wordTypes typeSet
 	for _, v := range g.values {
 		switch {
-		case keyshape.IsPlain(v.text):
+		case keyname.IsPlain(v.text):
 			words, wordTypes = words+1, wordTypes|v.types
-		case strings.IndexByte(v.text, keyshape.MarkToken) >= 0, v.text == keyshape.Identifier,
-			strings.IndexByte(v.text, keyshape.MarkID) >= 0 && v.keys >= minEvidence && !v.folded,
-			len(v.text) >= keyshape.MinLongToken && !v.folded && keyshape.HideTokens(v.text) != v.text:
+		case strings.IndexByte(v.text, keyname.MarkToken) >= 0, v.text == keyname.Identifier,
+			strings.IndexByte(v.text, keyname.MarkID) >= 0 && v.keys >= minEvidence && !v.folded,
+			len(v.text) >= keyname.MinLongToken && !v.folded && keyname.HideTokens(v.text) != v.text:
 			sure += v.keys
 		default:
 			unsure += v.keys
@@ -223,12 +223,12 @@ func withoutPrefixes(values []*value) []*value {
 		byKeys := slices.SortedFunc(slices.Values(values), func(a, b *value) int { return cmp.Compare(a.keys, b.keys) })
 		least *= byKeys[len(byKeys)/2].keys
 	}
-	isPrefix := func(v *value) bool { return !v.folded && v.keys >= least && keyshape.HasLongWord(v.text) }
+	isPrefix := func(v *value) bool { return !v.folded && v.keys >= least && keyname.HasLongWord(v.text) }
 	if count(values, isPrefix) <= maxPrefixes {
 		values = slices.DeleteFunc(values, isPrefix)
 	}
 	if len(values) <= maxEnumeration && !anyFolded {
-		values = slices.DeleteFunc(values, func(v *value) bool { return keyshape.IsPlain(v.text) })
+		values = slices.DeleteFunc(values, func(v *value) bool { return keyname.IsPlain(v.text) })
 	}
 	return values
 }

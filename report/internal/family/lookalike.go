@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/rdblens/rdblens/report/internal/keyshape"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
 // minNumbered is how many values that differ only in a short number fold, however many keys each has.
@@ -31,38 +31,38 @@ func (g *group) lookalikes() []foldSet {
 			beside := keysOf(slices.DeleteFunc(slices.Clone(values), func(v *value) bool { return !isSure(v) })) >= minEvidence
 			// Beside bare numbers, v2 with many keys is a word. Beside order1234, order12 never is.
 			values = slices.DeleteFunc(values, func(v *value) bool {
-				folds := isSure(v) || beside && (v.keys <= rareKeys || keyshape.HasWord(kind))
+				folds := isSure(v) || beside && (v.keys <= rareKeys || keyname.HasWord(kind))
 				return !folds
 			})
 		}
 		if len(values) > 1 {
 			prefix, suffix := sharedEnds(values)
-			sets = append(sets, foldSet{prefix + string(keyshape.MarkToken) + suffix, values})
+			sets = append(sets, foldSet{prefix + string(keyname.MarkToken) + suffix, values})
 		}
 	}
 	return sets
 }
 
-func hasIdentifier(v *value) bool { return strings.Contains(v.text, keyshape.Identifier) }
+func hasIdentifier(v *value) bool { return strings.Contains(v.text, keyname.Identifier) }
 
 // kindOf returns text with an identifier for each number, and for each token that is little else.
 func kindOf(text string) string {
-	if (!utf8.ValidString(text) || strings.IndexByte(text, 0) >= 0) && !strings.HasPrefix(text, keyshape.JavaHeader) {
-		return keyshape.Identifier // binary
+	if (!utf8.ValidString(text) || strings.IndexByte(text, 0) >= 0) && !strings.HasPrefix(text, keyname.JavaHeader) {
+		return keyname.Identifier // binary
 	}
 	var kind []byte
 	for text = withoutForm(text); text != ""; {
-		length, found := keyshape.Leading(text, keyshape.Alphanumeric|keyshape.Control)
+		length, found := keyname.Leading(text, keyname.Alphanumeric|keyname.Control)
 		token := text[:max(length, 1)]
 		switch {
-		case found&(keyshape.Digit|keyshape.Control) == 0:
+		case found&(keyname.Digit|keyname.Control) == 0:
 			kind = append(kind, token...)
-		case !keyshape.HasLongWord(token):
-			kind = keyshape.AppendIdentifier(kind)
+		case !keyname.HasLongWord(token):
+			kind = keyname.AppendIdentifier(kind)
 		default:
 			for _, c := range []byte(token) {
-				if keyshape.Classes[c] == keyshape.Digit || c == keyshape.MarkID {
-					kind = keyshape.AppendWildcard(kind)
+				if keyname.Classes[c] == keyname.Digit || c == keyname.MarkID {
+					kind = keyname.AppendWildcard(kind)
 				} else {
 					kind = append(kind, c)
 				}
@@ -78,11 +78,11 @@ func kindOf(text string) string {
 func withoutForm(text string) string {
 	const longestExtension = len(".jpeg")
 	extension := path.Ext(text)
-	if stem := strings.TrimSuffix(text, extension); len(extension) <= longestExtension && strings.HasSuffix(stem, keyshape.Identifier) && !strings.Contains(stem, ".") {
+	if stem := strings.TrimSuffix(text, extension); len(extension) <= longestExtension && strings.HasSuffix(stem, keyname.Identifier) && !strings.Contains(stem, ".") {
 		text = stem
 	}
-	if strings.Contains(text, keyshape.Identifier) && keyshape.KindsIn(text).Only(keyshape.Punctuation|keyshape.Control) {
-		return keyshape.Identifier
+	if strings.Contains(text, keyname.Identifier) && keyname.KindsIn(text).Only(keyname.Punctuation|keyname.Control) {
+		return keyname.Identifier
 	}
 	return text
 }
@@ -90,20 +90,20 @@ func withoutForm(text string) string {
 // hideLoneTokens folds the random tokens that had too few siblings, so that no row prints one.
 func hideLoneTokens(entries []*entry, depth int) {
 	entries = slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool {
-		return depth >= len(e.segments) || keyshape.IsFolded(e.segments[depth]) || keyshape.EndsInRest(e.segments[depth])
+		return depth >= len(e.segments) || keyname.IsFolded(e.segments[depth]) || keyname.EndsInRest(e.segments[depth])
 	})
 	// A token may read as words, in whole or in part. It is still as long as those beside it.
 	tokenLengths := map[int]bool{}
 	for _, e := range entries {
-		if text := e.segments[depth]; len(text) >= keyshape.MinLongToken && keyshape.HideTokens(text) == string(keyshape.MarkToken) {
-			tokenLengths[keyshape.FeaturesOf(text).Length] = true
+		if text := e.segments[depth]; len(text) >= keyname.MinLongToken && keyname.HideTokens(text) == string(keyname.MarkToken) {
+			tokenLengths[keyname.FeaturesOf(text).Length] = true
 		}
 	}
 	for _, e := range entries {
 		text := e.segments[depth]
-		e.segments[depth] = keyshape.HideTokens(text)
-		if f := keyshape.FeaturesOf(text); tokenLengths[f.Length] && e.keys <= rareKeys && (f.Found&keyshape.Upper != 0 && !f.IsMostlySyllables() || f.CaseChanges > 1 || f.Longest == f.Length) {
-			e.segments[depth] = string(keyshape.MarkToken)
+		e.segments[depth] = keyname.HideTokens(text)
+		if f := keyname.FeaturesOf(text); tokenLengths[f.Length] && e.keys <= rareKeys && (f.Found&keyname.Upper != 0 && !f.IsMostlySyllables() || f.CaseChanges > 1 || f.Longest == f.Length) {
+			e.segments[depth] = string(keyname.MarkToken)
 		}
 	}
 }

@@ -6,8 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/rdblens/rdblens/report/internal/keypattern"
-	"github.com/rdblens/rdblens/report/internal/keyshape"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
 // nameOf draws names from pieces that stress the scanner.
@@ -22,8 +21,8 @@ func nameOf(separator string) *rapid.Generator[string] {
 }
 
 func checkShapeSelects(t interface{ Fatalf(string, ...any) }, name []byte, separator string) {
-	text := string(keyshape.NewShaper(separator).Shape(name))
-	pattern, err := keypattern.Compile(text, separator)
+	text := string(keyname.NewShaper(separator).Shape(name))
+	pattern, err := keyname.CompilePattern(text, separator)
 	if err != nil || !pattern.Match(name) {
 		t.Fatalf("with separator %q, %q has the shape %s, which does not select it (error: %v)", separator, name, text, err)
 	}

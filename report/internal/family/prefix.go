@@ -6,8 +6,7 @@ import (
 	"strings"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/keypattern"
-	"github.com/rdblens/rdblens/report/internal/keyshape"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
 // A leaf is a family on its way down the prefix tree.
@@ -21,9 +20,9 @@ func Arrange(families []report.Family, separator string) report.Prefix {
 	slices.SortFunc(families, largerFirst)
 	leaves := make([]leaf, len(families))
 	for i := range families {
-		segments := keypattern.Segments(families[i].Pattern, separator)
+		segments := keyname.Segments(families[i].Pattern, separator)
 		for j := range len(segments) - 1 {
-			segments[j] += keyshape.Escape(separator)
+			segments[j] += keyname.EscapeMarks(separator)
 		}
 		leaves[i] = leaf{&families[i], segments}
 	}

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/keyshape"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
 // A Result is the families of a table.
@@ -50,7 +50,7 @@ func (t *Table[P]) familiesOf(rows []*row[P], uniqueNames bool) (families []repo
 	alike := map[string][]int{}
 	for i, r := range rows {
 		if r.Keys > 0 {
-			plain := keyshape.PlainStars(string(r.shape))
+			plain := keyname.PlainStars(string(r.shape))
 			alike[plain] = append(alike[plain], i)
 		}
 	}
@@ -58,12 +58,12 @@ func (t *Table[P]) familiesOf(rows []*row[P], uniqueNames bool) (families []repo
 	for plain, members := range alike {
 		var all sum[P]
 		var folded []int
-		late := !uniqueNames || strings.ContainsAny(plain, keyshape.Identifier+keyshape.Rest)
+		late := !uniqueNames || strings.ContainsAny(plain, keyname.Identifier+keyname.Rest)
 		for _, i := range members {
 			t.merge(&all, &rows[i].sum)
 			late, folded = late && rows[i].late, append(folded, foldedSegments(rows[i].shape)...)
 		}
-		pattern := keyshape.Shape(plain).Text(t.options.Separator, all.spanning)
+		pattern := keyname.Shape(plain).Text(t.options.Separator, all.spanning)
 		for _, i := range members {
 			patterns[i] = pattern
 		}
@@ -81,9 +81,9 @@ func (t *Table[P]) familiesOf(rows []*row[P], uniqueNames bool) (families []repo
 }
 
 // foldedSegments numbers the segments whose * took the place of values other than identifiers and tokens.
-func foldedSegments(s keyshape.Shape) (numbers []int) {
+func foldedSegments(s keyname.Shape) (numbers []int) {
 	for i, segment := range s.Segments() {
-		if strings.IndexByte(segment, keyshape.MarkAny) >= 0 {
+		if strings.IndexByte(segment, keyname.MarkAny) >= 0 {
 			numbers = append(numbers, i)
 		}
 	}

@@ -5,8 +5,7 @@ import (
 
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/keypattern"
-	"github.com/rdblens/rdblens/report/internal/keyshape"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
 // savedRows are the families of one saved report, which come back as they were saved.
@@ -36,13 +35,13 @@ func (t *Table[P]) AddFamilies(families []report.Family, payload func(*report.Fa
 			other.merge(&other.groups[group], &keys)
 			continue
 		}
-		pattern, err := keypattern.Compile(f.Pattern, t.options.Separator)
+		pattern, err := keyname.CompilePattern(f.Pattern, t.options.Separator)
 		if err != nil {
 			return err
 		}
 		keys.spanning = pattern.Spanning()
 		r := row[P]{shape: pattern.Shape(f.FoldedSegments), sum: keys}
-		if keyshape.IsFolded(string(r.shape)) {
+		if keyname.IsFolded(string(r.shape)) {
 			r.topShare = savedTopShare
 		}
 		other.add(&r)

@@ -5,14 +5,14 @@ import (
 
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/keyshape"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
 // keyStats sums a set of keys.
 type keyStats struct {
 	report.Stats
 	largest  int64 // the memory of the largest key
-	spanning keyshape.SegmentSet
+	spanning keyname.SegmentSet
 	types    typeSet
 	// approximate says that some keys may be counted elsewhere, whatever else joins these.
 	approximate bool

@@ -5,8 +5,7 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/rdblens/rdblens/report/internal/keypattern"
-	"github.com/rdblens/rdblens/report/internal/keyshape"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
 // Options say how names divide into families.
@@ -23,12 +22,12 @@ type Table[P any] struct {
 	mergePayload func(into, from *P)
 
 	// The keys of a group, which is a family named by hand, stay out of the rows.
-	groups       []sum[P]            // one for each of options.Groups
-	matcher      *keypattern.Matcher // of the groups
-	digitsMatter bool                // a group or the separator has a digit
+	groups       []sum[P]         // one for each of options.Groups
+	matcher      *keyname.Matcher // of the groups
+	digitsMatter bool             // a group or the separator has a digit
 
 	rows    []*row[P]
-	byShape map[keyshape.Shape]*row[P]
+	byShape map[keyname.Shape]*row[P]
 	bytes   int // that the rows take
 	budget  budget
 
@@ -40,7 +39,7 @@ type Table[P any] struct {
 
 // A row sums the keys of one shape, or of one pattern that shapes were folded into.
 type row[P any] struct {
-	shape keyshape.Shape
+	shape keyname.Shape
 	sum[P]
 	// topShare is how much of the keys the most frequent of the folded values had.
 	topShare float64
@@ -53,24 +52,24 @@ type row[P any] struct {
 func NewTable[P any](o Options, merge func(into, from *P)) (*Table[P], error) {
 	switch {
 	case o.Separator == "":
-		return nil, keypattern.ErrNoSeparator
+		return nil, keyname.ErrNoSeparator
 	case o.Depth < 0:
 		return nil, errors.New("the depth must not be negative")
 	}
-	t := &Table[P]{options: o, mergePayload: merge, byShape: map[keyshape.Shape]*row[P]{}, budget: defaultBudget}
-	t.options.Groups, t.digitsMatter = nil, keyshape.KindsIn(o.Separator)&keyshape.Digit != 0
-	var patterns []*keypattern.Pattern
+	t := &Table[P]{options: o, mergePayload: merge, byShape: map[keyname.Shape]*row[P]{}, budget: defaultBudget}
+	t.options.Groups, t.digitsMatter = nil, keyname.KindsIn(o.Separator)&keyname.Digit != 0
+	var patterns []*keyname.Pattern
 	for _, text := range o.Groups {
-		pattern, err := keypattern.Compile(text, o.Separator)
+		pattern, err := keyname.CompilePattern(text, o.Separator)
 		if err != nil {
 			return nil, err
 		}
 		if !slices.Contains(t.options.Groups, text) {
 			t.options.Groups, patterns = append(t.options.Groups, text), append(patterns, pattern)
-			t.digitsMatter = t.digitsMatter || keyshape.KindsIn(pattern.Shape(nil))&keyshape.Digit != 0
+			t.digitsMatter = t.digitsMatter || keyname.KindsIn(pattern.Shape(nil))&keyname.Digit != 0
 		}
 	}
-	t.groups, t.matcher = make([]sum[P], len(patterns)), keypattern.NewMatcher(patterns)
+	t.groups, t.matcher = make([]sum[P], len(patterns)), keyname.NewMatcher(patterns)
 	return t, nil
 }
 
@@ -89,7 +88,7 @@ func (t *Table[P]) add(from *row[P]) {
 }
 
 // rowFor returns the row that has the shape s, which it makes if need be.
-func (t *Table[P]) rowFor(s keyshape.Shape, late bool) *row[P] {
+func (t *Table[P]) rowFor(s keyname.Shape, late bool) *row[P] {
 	r := t.byShape[s]
 	if r == nil {
 		r = &row[P]{shape: s, late: late}

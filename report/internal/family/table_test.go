@@ -12,7 +12,7 @@ import (
 
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/keypattern"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
 // ordinary key spaces have one right answer, in any order and over any shards.
@@ -196,7 +196,7 @@ func TestEverythingAddsUpUnderAnyBudget(t *testing.T) {
 }
 
 func countSelected(t *rapid.T, text string, keys []testKey) (count int64) {
-	pattern, err := keypattern.Compile(text, ":")
+	pattern, err := keyname.CompilePattern(text, ":")
 	if err != nil {
 		t.Fatal(err)
 	}

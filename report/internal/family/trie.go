@@ -6,9 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rdblens/rdblens/report/internal/keypattern"
-	"github.com/rdblens/rdblens/report/internal/keyshape"
-	"github.com/rdblens/rdblens/report/internal/padded"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
 // maxUnindexed is how many children are quicker to compare than to hash.
@@ -28,7 +26,7 @@ type trie struct {
 // A foldedChild is a child whose segment has a wildcard for values that were folded.
 type foldedChild struct {
 	*trie
-	pattern keypattern.SegmentPattern
+	pattern keyname.SegmentPattern
 	tokens  bool  // the values were random tokens
 	rest    bool  // they ended in **
 	id      int32 // the first row below it, which tells it from others
@@ -37,7 +35,7 @@ type foldedChild struct {
 func newTrie() *trie { return &trie{row: -1} }
 
 // insert adds the way to a row, unless another has it.
-func (n *trie) insert(s keyshape.Shape, row int, late bool) {
+func (n *trie) insert(s keyname.Shape, row int, late bool) {
 	for _, segment := range s.Segments() {
 		n = n.child(segment, row)
 		n.late = n.late && late
@@ -56,7 +54,7 @@ func (n *trie) child(segment string, row int) *trie {
 		return n.folds[at].trie
 	}
 	child := &trie{segment: segment, row: -1, late: true}
-	if keyshape.IsFolded(segment) {
+	if keyname.IsFolded(segment) {
 		n.addFold(child, row)
 		return child
 	}
@@ -77,10 +75,10 @@ func (n *trie) child(segment string, row int) *trie {
 }
 
 func (n *trie) addFold(child *trie, row int) {
-	stars := strings.NewReplacer(string(keyshape.MarkToken), string(keyshape.MarkAny), keyshape.Rest, "").Replace(child.segment)
+	stars := strings.NewReplacer(string(keyname.MarkToken), string(keyname.MarkAny), keyname.Rest, "").Replace(child.segment)
 	n.folds = append(n.folds, foldedChild{
-		trie: child, pattern: bytes.Split([]byte(stars), []byte{keyshape.MarkAny}),
-		tokens: strings.IndexByte(child.segment, keyshape.MarkToken) >= 0, rest: keyshape.EndsInRest(child.segment), id: int32(row),
+		trie: child, pattern: bytes.Split([]byte(stars), []byte{keyname.MarkAny}),
+		tokens: strings.IndexByte(child.segment, keyname.MarkToken) >= 0, rest: keyname.EndsInRest(child.segment), id: int32(row),
 	})
 	slices.SortFunc(n.folds, func(a, b foldedChild) int {
 		return cmp.Or(cmp.Compare(len(b.segment), len(a.segment)), cmp.Compare(a.segment, b.segment))
@@ -107,11 +105,11 @@ func (n *trie) literal(segment []byte) *trie {
 }
 
 func (f *foldedChild) matches(segment []byte) bool {
-	return keyshape.EndsInRest(segment) == f.rest && (len(f.segment) == 1 || f.pattern.Match(segment))
+	return keyname.EndsInRest(segment) == f.rest && (len(f.segment) == 1 || f.pattern.Match(segment))
 }
 
 func cutSegment(marked []byte) (segment, after []byte, more bool) {
-	end := bytes.IndexByte(marked, keyshape.MarkSeparator) //nolint:modernize // bytes.Cut costs each segment another call
+	end := bytes.IndexByte(marked, keyname.MarkSeparator) //nolint:modernize // bytes.Cut costs each segment another call
 	if end < 0 {
 		return marked, nil, false
 	}
@@ -170,12 +168,12 @@ func (n *trie) follow(marked []byte) route {
 }
 
 func (n *trie) followFolds(segment, after []byte, more bool) route {
-	if string(segment) == keyshape.Identifier {
+	if string(segment) == keyname.Identifier {
 		return route{row: -1, late: n.late}
 	}
 	for i := range n.folds {
 		f := &n.folds[i]
-		if more && f.isLeaf() || !f.matches(segment) || f.tokens && len(segment) < keyshape.MinLongToken && keyshape.IsPlain(segment) {
+		if more && f.isLeaf() || !f.matches(segment) || f.tokens && len(segment) < keyname.MinLongToken && keyname.IsPlain(segment) {
 			continue
 		}
 		to := route{row: f.row, late: f.late}
@@ -183,8 +181,8 @@ func (n *trie) followFolds(segment, after []byte, more bool) route {
 			to = f.follow(after)
 		}
 		if to.row >= 0 {
-			start, _ := padded.Words(segment[len(f.pattern[0]):])
-			to.folded, to.value = true, uint16(keyshape.Mix(start<<(64-8*hashedBytes), uint64(f.id)))
+			start, _ := keyname.FirstWords(segment[len(f.pattern[0]):])
+			to.folded, to.value = true, uint16(keyname.Mix(start<<(64-8*hashedBytes), uint64(f.id)))
 			return to
 		}
 	}

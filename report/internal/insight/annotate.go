@@ -4,14 +4,12 @@ import (
 	"slices"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/derive"
-	"github.com/rdblens/rdblens/report/internal/split"
 )
 
 // Annotate fills the fields of r that follow from its others: the capacity, the insights and the splits.
 // They quote names, so call it again after any change to r, and last of all after hiding names.
 func Annotate(r *report.Report) {
-	r.Capacity, r.Insights, r.Splits = derive.Fullest(r), nil, nil
+	r.Capacity, r.Insights, r.Splits = Fullest(r), nil, nil
 	for _, found := range Of(r) {
 		r.Insights = append(r.Insights, report.Insight{Code: found.Code, Severity: found.Severity, Headline: found.Headline, Detail: found.Detail.String()})
 	}
@@ -22,9 +20,9 @@ func Annotate(r *report.Report) {
 		}
 		row := report.KeySplit{
 			DB: k.DB, Key: k.Key, Source: k.Source,
-			Split: split.Estimate(&k, r.Settings.Big, r.Settings.Separator), Advice: split.Advice(&k, r.Settings.Big, r.Settings.Separator),
+			Split: EstimateSplit(&k, r.Settings.Big, r.Settings.Separator), Advice: SplitAdvice(&k, r.Settings.Big, r.Settings.Separator),
 		}
-		if split.Remedy(&k, r.Settings.Big) != "" {
+		if Remedy(&k, r.Settings.Big) != "" {
 			row.Split = report.Split{Method: report.SplitNone} // the advice is something else
 		}
 		if !seen[row] {

@@ -4,9 +4,7 @@ import (
 	"slices"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/derive"
-	"github.com/rdblens/rdblens/report/internal/phrase"
-	"github.com/rdblens/rdblens/report/units"
+	"github.com/rdblens/rdblens/report/internal/text"
 )
 
 // notableChange is the share of the baseline's memory from which a rise, or a family that is gone, is a warning.
@@ -18,40 +16,40 @@ func growth(r *report.Report) *Insight {
 	}
 	was := &r.Baseline.Totals
 	before, after := was.MemoryBytes, r.Totals.MemoryBytes
-	source := phrase.Of().Name(r.Baseline.Name)
+	source := text.Say().Name(r.Baseline.Name)
 	if at := r.Baseline.SavedAt; at != nil {
-		source = source.Then(", saved ", phrase.Minute(*at))
+		source = source.Then(", saved ", text.Minute(*at))
 	}
 	if r.Totals.Keys == 0 && was.Keys > 0 && r.Complete {
 		return &Insight{Severity: report.SeverityProblem, Headline: "All the data is gone",
-			Detail: append(phrase.Of("There ", phrase.Plural(was.Keys, "was ", "were "), units.Counted(was.Keys, "key"), " with ", units.Bytes(before), " in "), source...).Then(".")}
+			Detail: append(text.Say("There ", text.Plural(was.Keys, "was ", "were "), text.Counted(was.Keys, "key"), " with ", text.Bytes(before), " in "), source...).Then(".")}
 	}
-	found := &Insight{Detail: append(phrase.Of("It was ", units.Bytes(before), " in "), source...).Then(".")}
+	found := &Insight{Detail: append(text.Say("It was ", text.Bytes(before), " in "), source...).Then(".")}
 	switch {
 	case after == before:
 		found.Headline = "Memory is unchanged"
 		return found
 	case after < before:
-		found.Headline = "Memory fell by " + units.Bytes(before-after)
+		found.Headline = "Memory fell by " + text.Bytes(before-after)
 	default:
-		found.Headline = "Memory grew by " + units.Bytes(after-before)
+		found.Headline = "Memory grew by " + text.Bytes(after-before)
 		if float64(after-before) >= notableChange*float64(before) {
 			found.Severity = report.SeverityWarning
 		}
 	}
 	if before > 0 {
-		found.Headline += " (" + units.Share(max(after-before, before-after), before) + ")"
+		found.Headline += " (" + text.Share(max(after-before, before-after), before) + ")"
 	}
 	return found
 }
 
 // familyChanges counts the families that changed, and names the largest change of each kind.
 func familyChanges(r *report.Report) *Insight {
-	changes := derive.FamilyChanges(r)
+	changes := FamilyChanges(r)
 	if r.Baseline == nil || len(changes) == 0 {
 		return nil
 	}
-	found := &Insight{Headline: "Families: " + phrase.StatusCounts(changes)}
+	found := &Insight{Headline: "Families: " + text.StatusCounts(changes)}
 	var named []report.Status
 	for _, c := range changes {
 		if slices.Contains(named, c.Status) {
@@ -62,8 +60,8 @@ func familyChanges(r *report.Report) *Insight {
 		}
 		named = append(named, c.Status)
 		size := max(c.Growth(), -c.Growth())
-		found.Detail = found.Detail.Name(c.Pattern).Then(changeWords[c.Status], units.Bytes(size), ".")
-		if c.Status == report.StatusGone && derive.Fraction(size, r.Baseline.Totals.MemoryBytes) >= notableChange {
+		found.Detail = found.Detail.Name(c.Pattern).Then(changeWords[c.Status], text.Bytes(size), ".")
+		if c.Status == report.StatusGone && Fraction(size, r.Baseline.Totals.MemoryBytes) >= notableChange {
 			found.Severity = report.SeverityWarning
 		}
 	}

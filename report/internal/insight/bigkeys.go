@@ -4,33 +4,31 @@ import (
 	"slices"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/phrase"
-	"github.com/rdblens/rdblens/report/keyname"
-	"github.com/rdblens/rdblens/report/units"
+	"github.com/rdblens/rdblens/report/internal/text"
 )
 
 // bigKeys is a problem only if a key would stall a server. Any number of keys just over the limits do not.
 func bigKeys(r *report.Report) *Insight {
 	n, limits := r.Totals.BigKeys, r.Settings.Big
 	if n == 0 {
-		return &Insight{Severity: report.SeverityGood, Headline: "No big keys", Detail: phrase.Of(
-			"No string is over ", units.Bytes(limits.StringBytes), ", and no collection over ",
-			units.Counted(limits.Elements, "element"), " or ", units.Bytes(limits.CollectionBytes), ".")}
+		return &Insight{Severity: report.SeverityGood, Headline: "No big keys", Detail: text.Say(
+			"No string is over ", text.Bytes(limits.StringBytes), ", and no collection over ",
+			text.Counted(limits.Elements, "element"), " or ", text.Bytes(limits.CollectionBytes), ".")}
 	}
-	found := &Insight{Headline: units.Counted(n, "big key"), Flag: "--big"}
+	found := &Insight{Headline: text.Counted(n, "big key"), Flag: "--big"}
 	keys := slices.Concat(r.Top.Memory, r.Top.Elements)
 	if i := slices.IndexFunc(keys, stallsServer); i >= 0 {
 		found.Severity, found.Headline = report.SeverityProblem, "One key holds "+sizeOf(&keys[i])
-		found.Detail = phrase.Of("Other clients wait while ").Name(keyname.Quote(keys[i].Name())).Then(" is read whole or deleted.")
+		found.Detail = text.Say("Other clients wait while ").Name(text.Quote(keys[i].Name())).Then(" is read whole or deleted.")
 		if n > 1 {
-			found.Detail = found.Detail.Then(" It is one of ", units.Counted(n, "big key"), ".")
+			found.Detail = found.Detail.Then(" It is one of ", text.Counted(n, "big key"), ".")
 		}
 		return found
 	}
-	found.Detail = phrase.Of("Other clients wait briefly while ", phrase.Plural(n, "it", "one"), " is read whole or deleted.")
+	found.Detail = text.Say("Other clients wait briefly while ", text.Plural(n, "it", "one"), " is read whole or deleted.")
 	if i := slices.IndexFunc(keys, func(k report.Key) bool { return k.Big }); i >= 0 {
-		found.Detail = found.Detail.Then(phrase.Plural(n, " It is ", " The largest is ")).
-			Name(keyname.Quote(keys[i].Name())).Then(", with ", sizeOf(&keys[i]), ".")
+		found.Detail = found.Detail.Then(text.Plural(n, " It is ", " The largest is ")).
+			Name(text.Quote(keys[i].Name())).Then(", with ", sizeOf(&keys[i]), ".")
 	}
 	return found
 }
@@ -46,7 +44,7 @@ func stallsServer(k report.Key) bool {
 
 func sizeOf(k *report.Key) string {
 	if k.Elements > 1 {
-		return units.Bytes(k.MemoryBytes) + " in " + phrase.Elements(k.Elements, k.Type)
+		return text.Bytes(k.MemoryBytes) + " in " + text.Elements(k.Elements, k.Type)
 	}
-	return units.Bytes(k.MemoryBytes)
+	return text.Bytes(k.MemoryBytes)
 }

@@ -4,15 +4,13 @@ import (
 	"strings"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/derive"
-	"github.com/rdblens/rdblens/report/internal/phrase"
-	"github.com/rdblens/rdblens/report/units"
+	"github.com/rdblens/rdblens/report/internal/text"
 )
 
 // CapacitySeverity judges how full a server is.
 func CapacitySeverity(c *report.Capacity) report.Severity {
 	const tight, full = 0.7, 0.9
-	switch fullness := derive.Fullness(c); {
+	switch fullness := Fullness(c); {
 	case fullness >= full:
 		return report.SeverityProblem
 	case fullness >= tight:
@@ -22,25 +20,25 @@ func CapacitySeverity(c *report.Capacity) report.Severity {
 }
 
 func capacity(r *report.Report) *Insight {
-	c := derive.Fullest(r)
+	c := Fullest(r)
 	if c == nil {
 		return nil
 	}
-	subject, user := "The server", phrase.Of("It")
+	subject, user := "The server", text.Say("It")
 	if len(r.Sources) > 1 {
-		subject, user = "The fullest shard", phrase.Of().Name(strings.TrimPrefix(c.Source, derive.SharedFolder(r)))
+		subject, user = "The fullest shard", text.Say().Name(strings.TrimPrefix(c.Source, SharedFolder(r)))
 	}
 	verb, uses, caveat := " is ", " used ", "."
 	if c.Estimated {
 		verb, uses, caveat = " would be at least ", " needs ", ", before its own overhead and buffers."
 	}
-	room := "which leaves " + units.Bytes(c.MaxMemoryBytes-c.UsedBytes)
+	room := "which leaves " + text.Bytes(c.MaxMemoryBytes-c.UsedBytes)
 	if c.UsedBytes > c.MaxMemoryBytes {
-		room = "which is " + units.Bytes(c.UsedBytes-c.MaxMemoryBytes) + " too much"
+		room = "which is " + text.Bytes(c.UsedBytes-c.MaxMemoryBytes) + " too much"
 	}
 	return &Insight{
 		Severity: CapacitySeverity(c),
-		Headline: subject + verb + units.Share(c.UsedBytes, c.MaxMemoryBytes) + " full",
-		Detail:   user.Then(uses, units.Bytes(c.UsedBytes), " of its limit of ", units.Bytes(c.MaxMemoryBytes), ", ", room, caveat),
+		Headline: subject + verb + text.Share(c.UsedBytes, c.MaxMemoryBytes) + " full",
+		Detail:   user.Then(uses, text.Bytes(c.UsedBytes), " of its limit of ", text.Bytes(c.MaxMemoryBytes), ", ", room, caveat),
 	}
 }

@@ -5,9 +5,7 @@ import (
 	"time"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/derive"
-	"github.com/rdblens/rdblens/report/internal/phrase"
-	"github.com/rdblens/rdblens/report/units"
+	"github.com/rdblens/rdblens/report/internal/text"
 )
 
 // IsStorm reports whether so many keys expire in one second that their readers will all miss at once.
@@ -20,7 +18,7 @@ func IsStorm(r *report.Report, peak *report.ExpiryPeak) bool {
 	last := r.Expiry.Peaks[len(r.Expiry.Peaks)-1]
 	soon := slices.ContainsFunc(r.Sources, func(s report.Source) bool { return s.SavedAt != nil && peak.AtMs/1000-s.SavedAt.Unix() <= steadyFor })
 	steady := soon && len(r.Expiry.Peaks) > 5 && 2*last.Keys > peak.Keys
-	return peak.Keys >= fewest && derive.Fraction(peak.Keys, r.Totals.Keys) >= leastShare && !steady
+	return peak.Keys >= fewest && Fraction(peak.Keys, r.Totals.Keys) >= leastShare && !steady
 }
 
 func expiryStorm(r *report.Report) *Insight {
@@ -28,7 +26,7 @@ func expiryStorm(r *report.Report) *Insight {
 		return nil
 	}
 	peak := &r.Expiry.Peaks[0]
-	detail := phrase.Of(units.Counted(peak.Keys, "key"), " with ", units.Bytes(peak.MemoryBytes), " go at ", phrase.Second(time.UnixMilli(peak.AtMs)))
+	detail := text.Say(text.Counted(peak.Keys, "key"), " with ", text.Bytes(peak.MemoryBytes), " go at ", text.Second(time.UnixMilli(peak.AtMs)))
 	if len(peak.Families) > 0 {
 		lead := ", led by "
 		if peak.Families[0].Share == 1 {
@@ -38,7 +36,7 @@ func expiryStorm(r *report.Report) *Insight {
 	}
 	return &Insight{
 		Severity: report.SeverityWarning,
-		Headline: units.Share(peak.Keys, r.Totals.Keys) + " of the keys expire in one second",
+		Headline: text.Share(peak.Keys, r.Totals.Keys) + " of the keys expire in one second",
 		Detail:   detail.Then(". Their readers will all miss at once; add a random part to the TTL."),
 	}
 }
@@ -46,21 +44,21 @@ func expiryStorm(r *report.Report) *Insight {
 func noTTL(r *report.Report) *Insight {
 	total := &r.Totals
 	if total.NoTTLKeys == 0 {
-		return &Insight{Severity: report.SeverityGood, Headline: "Every key has a TTL", Detail: phrase.Of("Nothing is set to stay for ever.")}
+		return &Insight{Severity: report.SeverityGood, Headline: "Every key has a TTL", Detail: text.Say("Nothing is set to stay for ever.")}
 	}
 	whole := "memory"
 	if len(r.Settings.Filters) > 0 {
 		whole = "the selected memory"
 	}
 	found := &Insight{
-		Headline: units.Share(total.NoTTLMemoryBytes, total.MemoryBytes) + " of " + whole + " never expires",
-		Detail:   phrase.Of(units.Counted(total.NoTTLKeys, "key"), " with no TTL ", phrase.Plural(total.NoTTLKeys, "holds ", "hold "), units.Bytes(total.NoTTLMemoryBytes)),
+		Headline: text.Share(total.NoTTLMemoryBytes, total.MemoryBytes) + " of " + whole + " never expires",
+		Detail:   text.Say(text.Counted(total.NoTTLKeys, "key"), " with no TTL ", text.Plural(total.NoTTLKeys, "holds ", "hold "), text.Bytes(total.NoTTLMemoryBytes)),
 		Flag:     "--no-ttl",
 	}
-	if derive.Fraction(total.NoTTLMemoryBytes, total.MemoryBytes) >= 0.25 && !slices.Contains(r.Settings.Filters, found.Flag) {
+	if Fraction(total.NoTTLMemoryBytes, total.MemoryBytes) >= 0.25 && !slices.Contains(r.Settings.Filters, found.Flag) {
 		found.Severity = report.SeverityWarning
 	}
-	found.Detail = ledBy(found.Detail, r, total.NoTTLMemoryBytes, units.Bytes, func(f *report.Family) int64 { return f.NoTTLMemoryBytes })
+	found.Detail = ledBy(found.Detail, r, total.NoTTLMemoryBytes, text.Bytes, func(f *report.Family) int64 { return f.NoTTLMemoryBytes })
 	return found
 }
 
@@ -71,15 +69,15 @@ func expired(r *report.Report) *Insight {
 	}
 	held := bucketNamed(r.Histograms.TTL, report.BucketExpired).MemoryBytes
 	found := &Insight{
-		Headline: units.Counted(n, "key") + " had already expired",
-		Detail:   phrase.Of("The server had yet to free ", phrase.Plural(n, "its ", "their "), units.Bytes(held), " when it saved"),
+		Headline: text.Counted(n, "key") + " had already expired",
+		Detail:   text.Say("The server had yet to free ", text.Plural(n, "its ", "their "), text.Bytes(held), " when it saved"),
 		Flag:     "--expired",
 	}
 	// A few are normal: a server frees expired keys only as it comes across them.
-	if derive.Fraction(held, r.Totals.MemoryBytes) >= 0.05 {
+	if Fraction(held, r.Totals.MemoryBytes) >= 0.05 {
 		found.Severity = report.SeverityWarning
 	}
-	found.Detail = ledBy(found.Detail, r, n, func(n int64) string { return units.Counted(n, "key") },
+	found.Detail = ledBy(found.Detail, r, n, func(n int64) string { return text.Counted(n, "key") },
 		func(f *report.Family) int64 { return f.ExpiredKeys })
 	return found
 }
@@ -91,8 +89,8 @@ func absurdTTLs(r *report.Report) *Insight {
 	}
 	return &Insight{
 		Severity: report.SeverityWarning,
-		Headline: units.Counted(absurd.Keys, "key") + phrase.Plural(absurd.Keys, " expires", " expire") + " in ten years or more",
-		Detail: phrase.Of(phrase.Plural(absurd.Keys, "It holds ", "They hold "), units.Bytes(absurd.MemoryBytes),
+		Headline: text.Counted(absurd.Keys, "key") + text.Plural(absurd.Keys, " expires", " expire") + " in ten years or more",
+		Detail: text.Say(text.Plural(absurd.Keys, "It holds ", "They hold "), text.Bytes(absurd.MemoryBytes),
 			". The usual cause is milliseconds passed as seconds, or a timestamp as a TTL."),
 	}
 }

@@ -4,9 +4,7 @@ import (
 	"slices"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/derive"
-	"github.com/rdblens/rdblens/report/internal/phrase"
-	"github.com/rdblens/rdblens/report/units"
+	"github.com/rdblens/rdblens/report/internal/text"
 )
 
 // IsStuck reports whether a consumer group has stopped, or has let much work pile up unacknowledged.
@@ -22,12 +20,12 @@ func stuckGroups(r *report.Report) *Insight {
 		return nil
 	}
 	n := int64(len(stuck))
-	found := &Insight{Severity: report.SeverityProblem, Headline: units.Counted(n, "consumer group") + phrase.Plural(n, " looks", " look") + " stuck"}
-	for i, g := range derive.First(stuck, 2) {
+	found := &Insight{Severity: report.SeverityProblem, Headline: text.Counted(n, "consumer group") + text.Plural(n, " looks", " look") + " stuck"}
+	for i, g := range First(stuck, 2) {
 		if i > 0 {
 			found.Detail = found.Detail.Then(" ")
 		}
-		found.Detail = found.Detail.Name(g.Group).Then(" on ").Name(phrase.KeyName(g.KeyRow())).Then(" ", describeBacklog(&g.Backlog), ".")
+		found.Detail = found.Detail.Name(g.Group).Then(" on ").Name(text.KeyName(g.KeyRow())).Then(" ", describeBacklog(&g.Backlog), ".")
 	}
 	return found
 }
@@ -35,11 +33,11 @@ func stuckGroups(r *report.Report) *Insight {
 func describeBacklog(b *report.Backlog) string {
 	switch {
 	case b.OldestPendingSeconds != nil && *b.OldestPendingSeconds >= 60:
-		return "has " + phrase.Elements(b.Pending, "stream") + " pending, the oldest for " + units.Seconds(*b.OldestPendingSeconds)
+		return "has " + text.Elements(b.Pending, "stream") + " pending, the oldest for " + text.Seconds(*b.OldestPendingSeconds)
 	case b.Pending > 0:
-		return "has " + phrase.Elements(b.Pending, "stream") + " pending"
+		return "has " + text.Elements(b.Pending, "stream") + " pending"
 	case b.SilentSeconds == nil:
-		return "has " + phrase.Elements(b.Lag, "stream") + " to read, and no consumer"
+		return "has " + text.Elements(b.Lag, "stream") + " to read, and no consumer"
 	}
-	return "has " + phrase.Elements(b.Lag, "stream") + " to read, and has been silent for " + units.Seconds(*b.SilentSeconds)
+	return "has " + text.Elements(b.Lag, "stream") + " to read, and has been silent for " + text.Seconds(*b.SilentSeconds)
 }

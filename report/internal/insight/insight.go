@@ -1,4 +1,5 @@
-// Package insight finds what a reader of a report should know first, and says it in plain words.
+// Package insight works out what follows from a result alone: shares, findings, the order of advice,
+// how to split a key, and the commands to offer.
 package insight
 
 import (
@@ -6,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/phrase"
+	"github.com/rdblens/rdblens/report/internal/text"
 )
 
 // An Insight is a report.Insight whose sentences keep their names apart.
@@ -14,7 +15,7 @@ type Insight struct {
 	Code     string
 	Severity report.Severity
 	Headline string // a sentence without its full stop, and without names
-	Detail   phrase.Phrase
+	Detail   text.Phrase
 	Flag     string // of "rdblens keys", to list the keys concerned; may be empty
 }
 
@@ -57,7 +58,7 @@ func Of(r *report.Report) (found []Insight) {
 }
 
 // ledBy ends a sentence about a total with the family that has the most of it.
-func ledBy(p phrase.Phrase, r *report.Report, total int64, format func(int64) string, measure func(*report.Family) int64) phrase.Phrase {
+func ledBy(p text.Phrase, r *report.Report, total int64, format func(int64) string, measure func(*report.Family) int64) text.Phrase {
 	switch f, most := leadingFamily(r, measure); {
 	case most == 0 || len(r.Families) == 1 || f.Pattern == "**":
 		return p.Then(".")

@@ -5,35 +5,33 @@ import (
 	"strings"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/derive"
-	"github.com/rdblens/rdblens/report/internal/phrase"
-	"github.com/rdblens/rdblens/report/units"
+	"github.com/rdblens/rdblens/report/internal/text"
 )
 
 func skew(r *report.Report) *Insight {
 	if len(r.Sources) < 2 {
 		return nil
 	}
-	shards, folder := derive.Shards(r), derive.SharedFolder(r)
+	shards, folder := Shards(r), SharedFolder(r)
 	largest, smallest := &shards[0], &shards[len(shards)-1]
-	high, low := derive.Skew(r, largest.MemoryBytes, len(shards)), derive.Skew(r, smallest.MemoryBytes, len(shards))
-	if !derive.Uneven(high) && !derive.Uneven(low) {
-		return &Insight{Severity: report.SeverityGood, Headline: "The shards are balanced", Detail: phrase.Of(
-			"They hold from ", units.Bytes(smallest.MemoryBytes), " to ", units.Bytes(largest.MemoryBytes), " each.")}
+	high, low := Skew(r, largest.MemoryBytes, len(shards)), Skew(r, smallest.MemoryBytes, len(shards))
+	if !Uneven(high) && !Uneven(low) {
+		return &Insight{Severity: report.SeverityGood, Headline: "The shards are balanced", Detail: text.Say(
+			"They hold from ", text.Bytes(smallest.MemoryBytes), " to ", text.Bytes(largest.MemoryBytes), " each.")}
 	}
 	found := &Insight{Severity: report.SeverityWarning, Headline: fmt.Sprintf("One shard holds %.2f times the average", high)}
 	switch {
 	case smallest.Keys == 0:
 		found.Headline = "A shard is empty"
-	case !derive.Uneven(high):
+	case !Uneven(high):
 		found.Headline = fmt.Sprintf("One shard holds only %.2f times the average", low)
 	}
-	found.Detail = phrase.Of().Name(strings.TrimPrefix(largest.Name, folder)).Then(" has ", units.Bytes(largest.MemoryBytes), ", and ").
+	found.Detail = text.Say().Name(strings.TrimPrefix(largest.Name, folder)).Then(" has ", text.Bytes(largest.MemoryBytes), ", and ").
 		Name(strings.TrimPrefix(smallest.Name, folder))
 	if smallest.Keys == 0 {
 		found.Detail = found.Detail.Then(" no keys.")
 	} else {
-		found.Detail = found.Detail.Then(" only ", units.Bytes(smallest.MemoryBytes), ".")
+		found.Detail = found.Detail.Then(" only ", text.Bytes(smallest.MemoryBytes), ".")
 	}
 	return found
 }
@@ -57,21 +55,21 @@ func projectedSkew(r *report.Report) *Insight {
 	found := &Insight{
 		Severity: report.SeverityGood,
 		Headline: fmt.Sprintf("On %d shards, the keys would fall evenly", n),
-		Detail:   phrase.Of("The shards would hold from ", units.Bytes(smallest.MemoryBytes), " to ", units.Bytes(largest.MemoryBytes), " each."),
+		Detail:   text.Say("The shards would hold from ", text.Bytes(smallest.MemoryBytes), " to ", text.Bytes(largest.MemoryBytes), " each."),
 	}
-	high, low := derive.Skew(r, largest.MemoryBytes, n), derive.Skew(r, smallest.MemoryBytes, n)
-	if !derive.Uneven(high) && !derive.Uneven(low) {
+	high, low := Skew(r, largest.MemoryBytes, n), Skew(r, smallest.MemoryBytes, n)
+	if !Uneven(high) && !Uneven(low) {
 		return found
 	}
 	found.Severity = report.SeverityWarning
-	if !derive.Uneven(high) {
+	if !Uneven(high) {
 		found.Headline = fmt.Sprintf("On %d shards, one would hold only %.2f times the average", n, low)
 		return found
 	}
 	found.Headline = fmt.Sprintf("On %d shards, one would hold %.2f times the average", n, high)
-	found.Detail = found.Detail.Then(" The heaviest has slots ", derive.SlotRange(largest))
-	if parts := derive.Indivisible(r, largest); len(parts) > 0 {
-		found.Detail = found.Detail.Then(", where ").Name(parts[0].Name).Then(" alone takes ", units.Bytes(parts[0].MemoryBytes))
+	found.Detail = found.Detail.Then(" The heaviest has slots ", SlotRange(largest))
+	if parts := Indivisible(r, largest); len(parts) > 0 {
+		found.Detail = found.Detail.Then(", where ").Name(parts[0].Name).Then(" alone takes ", text.Bytes(parts[0].MemoryBytes))
 	}
 	found.Detail = found.Detail.Then(".")
 	return found
@@ -82,7 +80,7 @@ func heavyHashTag(r *report.Report) *Insight {
 		return nil
 	}
 	tag := &r.HashTags[0]
-	if tag.Keys < 2 || derive.Fraction(tag.MemoryBytes, r.Totals.MemoryBytes) < 0.05 {
+	if tag.Keys < 2 || Fraction(tag.MemoryBytes, r.Totals.MemoryBytes) < 0.05 {
 		return nil
 	}
 	slot := fmt.Sprint("slot ", tag.Slot)
@@ -91,7 +89,7 @@ func heavyHashTag(r *report.Report) *Insight {
 	}
 	return &Insight{
 		Severity: report.SeverityWarning,
-		Headline: "One hash tag holds " + units.Share(tag.MemoryBytes, r.Totals.MemoryBytes) + " of memory",
-		Detail:   phrase.Of().Name("{"+tag.Tag+"}").Then(" pins ", units.Counted(tag.Keys, "key"), " to ", slot, ", so no resharding can spread them."),
+		Headline: "One hash tag holds " + text.Share(tag.MemoryBytes, r.Totals.MemoryBytes) + " of memory",
+		Detail:   text.Say().Name("{"+tag.Tag+"}").Then(" pins ", text.Counted(tag.Keys, "key"), " to ", slot, ", so no resharding can spread them."),
 	}
 }

@@ -2,9 +2,7 @@ package insight
 
 import (
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/derive"
-	"github.com/rdblens/rdblens/report/internal/phrase"
-	"github.com/rdblens/rdblens/report/units"
+	"github.com/rdblens/rdblens/report/internal/text"
 )
 
 func liveSlack(r *report.Report) *Insight {
@@ -15,7 +13,7 @@ func liveSlack(r *report.Report) *Insight {
 		tables += s.TableSlackBytes
 	}
 	slack := streams + tables
-	if slack < leastBytes || derive.Fraction(slack, r.Totals.MemoryBytes) < leastShare {
+	if slack < leastBytes || Fraction(slack, r.Totals.MemoryBytes) < leastShare {
 		return nil
 	}
 	cause := "It allocates the last node of each stream in advance"
@@ -23,7 +21,7 @@ func liveSlack(r *report.Report) *Insight {
 		cause = "It keeps as tables values that a load would pack"
 	}
 	return &Insight{
-		Headline: "The running server probably holds " + units.Bytes(slack) + " more",
-		Detail:   ledBy(phrase.Of(cause), r, slack, units.Bytes, func(f *report.Family) int64 { return f.LiveSlackBytes }),
+		Headline: "The running server probably holds " + text.Bytes(slack) + " more",
+		Detail:   ledBy(text.Say(cause), r, slack, text.Bytes, func(f *report.Family) int64 { return f.LiveSlackBytes }),
 	}
 }

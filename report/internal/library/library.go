@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/keypattern"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
 // A Name is a library as reports call it.
@@ -53,7 +53,7 @@ type Set struct {
 
 type typeLayouts struct {
 	layouts []Layout
-	matcher *keypattern.Matcher
+	matcher *keyname.Matcher
 }
 
 // Distinctive returns the layouts that need no other evidence than the key itself.
@@ -101,17 +101,17 @@ func newSet(layouts []Layout) *Set {
 	s := &Set{byType: map[string]typeLayouts{}}
 	for _, typ := range []string{str, list, set, zset, hash, stream, anyType} {
 		own := slices.DeleteFunc(slices.Clone(layouts), func(l Layout) bool { return l.Type != typ && l.Type != anyType })
-		patterns := make([]*keypattern.Pattern, len(own))
+		patterns := make([]*keyname.Pattern, len(own))
 		for i := range own {
 			patterns[i] = mustCompile(own[i].Pattern)
 		}
-		s.byType[typ] = typeLayouts{own, keypattern.NewMatcher(patterns)}
+		s.byType[typ] = typeLayouts{own, keyname.NewMatcher(patterns)}
 	}
 	return s
 }
 
-func mustCompile(pattern string) *keypattern.Pattern {
-	compiled, err := keypattern.Compile(pattern, ":")
+func mustCompile(pattern string) *keyname.Pattern {
+	compiled, err := keyname.CompilePattern(pattern, ":")
 	if err != nil {
 		panic(err) // the patterns are those of the table, with names escaped
 	}
@@ -137,5 +137,5 @@ func (s *Set) OfFamily(f *report.Family) *Layout {
 	if len(f.Types) == 1 && !strings.HasSuffix(f.Pattern, "**") {
 		typ = f.Types[0]
 	}
-	return s.OfKey(keypattern.AsName(f.Pattern), typ)
+	return s.OfKey(keyname.AsName(f.Pattern), typ)
 }

@@ -5,8 +5,7 @@ import (
 	"strings"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/keypattern"
-	"github.com/rdblens/rdblens/report/internal/keyshape"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
 // placeholder stands in a pattern for a name that an application may change, such as a prefix.
@@ -26,7 +25,7 @@ func (l *library) named(name string) []Layout {
 	layouts := slices.Clone(l.layouts)
 	for i := range layouts {
 		layouts[i].Library = l.name
-		layouts[i].Pattern = strings.ReplaceAll(layouts[i].Pattern, placeholder, keyshape.Escape(name))
+		layouts[i].Pattern = strings.ReplaceAll(layouts[i].Pattern, placeholder, keyname.EscapeMarks(name))
 	}
 	if name == l.defaultName {
 		return layouts
@@ -48,7 +47,7 @@ func (l *library) namesIn(families []report.Family) []string {
 		}
 		name := l.defaultName
 		if strings.Contains(l.signs[0].Pattern, placeholder) {
-			name = string(first.Captures(keypattern.AsName(families[i].Pattern))[0])
+			name = string(first.Captures(keyname.AsName(families[i].Pattern))[0])
 		}
 		if !strings.Contains(name, "*") && !slices.Contains(names, name) && l.hasOtherSigns(families, name) {
 			names = append(names, name)
@@ -59,7 +58,7 @@ func (l *library) namesIn(families []report.Family) []string {
 
 func (l *library) hasOtherSigns(families []report.Family, name string) bool {
 	for _, sign := range l.signs[1:] {
-		pattern := mustCompile(strings.ReplaceAll(sign.Pattern, placeholder, keyshape.Escape(name)))
+		pattern := mustCompile(strings.ReplaceAll(sign.Pattern, placeholder, keyname.EscapeMarks(name)))
 		if !slices.ContainsFunc(families, func(f report.Family) bool { return hasSign(&f, pattern, sign.Type) }) {
 			return false
 		}
@@ -67,8 +66,8 @@ func (l *library) hasOtherSigns(families []report.Family, name string) bool {
 	return true
 }
 
-func hasSign(f *report.Family, pattern *keypattern.Pattern, typ string) bool {
-	return slices.Contains(f.Types, typ) && pattern.Match(keypattern.AsName(f.Pattern))
+func hasSign(f *report.Family, pattern *keyname.Pattern, typ string) bool {
+	return slices.Contains(f.Types, typ) && pattern.Match(keyname.AsName(f.Pattern))
 }
 
 // SignsFor returns the names of the few keys that would show a library to have written this one.

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/advice/rank"
+	"github.com/rdblens/rdblens/report/internal/insight"
+	"github.com/rdblens/rdblens/report/internal/text"
 	"github.com/rdblens/rdblens/report/internal/values"
-	"github.com/rdblens/rdblens/report/keyname"
 )
 
 // advice hides the names in items, and drops their sentences, which must be written again from what is left.
@@ -24,7 +24,7 @@ func (n *Names) advice(items []report.Advice) []report.Advice {
 		for j := range item.Families {
 			item.Families[j].Pattern = n.Pattern(item.Families[j].Pattern)
 		}
-		item.Families = rank.SumFamilies(item.Families)
+		item.Families = insight.SumSavings(item.Families)
 		n.facts(&item.Facts, item.Keys)
 	}
 	return items
@@ -35,17 +35,17 @@ func (n *Names) facts(f *report.AdviceFacts, keys int64) {
 		f.Field = n.Part(f.Field, keys)
 	}
 	if group := string(unquote(f.Group)); group != "" && n.Part(group, keys) != group {
-		f.Group, f.KeyHidden = keyname.Printable(n.Part(group, keys)), true
+		f.Group, f.KeyHidden = text.Printable(n.Part(group, keys)), true
 	}
 	if shown, hidden := n.Name(unquote(f.Key)); f.Key != "" && hidden {
-		f.Key, f.KeyHidden = keyname.Printable(shown), true
+		f.Key, f.KeyHidden = text.Printable(shown), true
 	}
 }
 
-// unquote undoes [keyname.Quote]. Other text, such as a name that is hidden already, stays as it is.
+// unquote undoes [text.Quote]. Other text, such as a name that is hidden already, stays as it is.
 func unquote(word string) []byte {
 	inner, isQuoted := strings.CutPrefix(word, `"`)
-	name, err := keyname.Unescape(strings.TrimSuffix(inner, `"`))
+	name, err := text.Unescape(strings.TrimSuffix(inner, `"`))
 	if !isQuoted || err != nil {
 		return []byte(word)
 	}

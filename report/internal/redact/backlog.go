@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/backlog"
+	"github.com/rdblens/rdblens/report/internal/scan"
 )
 
 // StreamGroups returns groups with their names and their streams' hidden, and sorted anew.
@@ -16,6 +16,6 @@ func (n *Names) StreamGroups(groups []report.GroupBacklog) []report.GroupBacklog
 		g.Key, g.KeyBase64, g.KeyTruncated, g.KeyHidden, g.Source = key.Key, key.KeyBase64, key.KeyTruncated, key.KeyHidden, key.Source
 		g.Group = n.Part(g.Group, 0)
 	}
-	slices.SortStableFunc(groups, backlog.Compare)
+	slices.SortStableFunc(groups, scan.CompareBacklogs)
 	return groups
 }

@@ -10,10 +10,9 @@ import (
 	"strings"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/keypattern"
-	"github.com/rdblens/rdblens/report/internal/keyshape"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 	"github.com/rdblens/rdblens/report/internal/library"
-	"github.com/rdblens/rdblens/report/keyname"
+	"github.com/rdblens/rdblens/report/internal/text"
 )
 
 // A Level says how much of a name is hidden.
@@ -50,8 +49,8 @@ type Names struct {
 
 	// The families as they are shown, the narrowest first.
 	patterns []string
-	compiled []*keypattern.Pattern
-	matcher  *keypattern.Matcher
+	compiled []*keyname.Pattern
+	matcher  *keyname.Matcher
 }
 
 // New returns the Names of the data set that has these families.
@@ -67,13 +66,13 @@ func New(level Level, families []report.Family, separator string) *Names {
 	for i := range families {
 		patterns = append(patterns, n.Pattern(families[i].Pattern))
 	}
-	slices.SortFunc(patterns, keypattern.NarrowerFirst)
+	slices.SortFunc(patterns, keyname.NarrowerFirst)
 	for _, pattern := range slices.Compact(patterns) {
-		if compiled, err := keypattern.Compile(pattern, separator); err == nil {
+		if compiled, err := keyname.CompilePattern(pattern, separator); err == nil {
 			n.patterns, n.compiled = append(n.patterns, pattern), append(n.compiled, compiled)
 		}
 	}
-	n.matcher = keypattern.NewMatcher(n.compiled)
+	n.matcher = keyname.NewMatcher(n.compiled)
 	return n
 }
 
@@ -86,7 +85,7 @@ func (n *Names) Pattern(pattern string) string {
 	if n.level == Mask {
 		return pattern
 	}
-	return strings.Join(n.shared.hide(keypattern.Segments(pattern, n.separator)), keyshape.Escape(n.separator))
+	return strings.Join(n.shared.hide(keyname.Segments(pattern, n.separator)), keyname.EscapeMarks(n.separator))
 }
 
 // Name returns a key's name as it may be shown, and whether some of it is hidden.
@@ -99,7 +98,7 @@ func (n *Names) Name(name []byte) (shown string, hidden bool) {
 		shown = n.mask(name)
 		return shown, shown != string(name)
 	}
-	if _, isShown := slices.BinarySearchFunc(n.patterns, string(name), keypattern.NarrowerFirst); isShown {
+	if _, isShown := slices.BinarySearchFunc(n.patterns, string(name), keyname.NarrowerFirst); isShown {
 		return string(name), true // as in a report that was redacted before
 	}
 	row := n.matcher.First(name)
@@ -144,9 +143,9 @@ func (n *Names) Key(k *report.Key) {
 	if !hidden && !k.KeyHidden {
 		return
 	}
-	k.Key, k.KeyBase64, k.KeyHidden = keyname.Printable(shown), nil, true
+	k.Key, k.KeyBase64, k.KeyHidden = text.Printable(shown), nil, true
 	k.KeyLength, k.KeyTruncated = 0, false
-	if n.level == Redact && library.Distinctive().OfKey(keypattern.AsName(shown), k.Type) == nil {
+	if n.level == Redact && library.Distinctive().OfKey(keyname.AsName(shown), k.Type) == nil {
 		k.Library = "" // for a key shown as *, it would all but spell the name
 	}
 	k.Slot, k.Source = 0, "" // a key's shard follows from its slot

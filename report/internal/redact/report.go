@@ -10,8 +10,8 @@ import (
 	"github.com/rdblens/rdblens/report/internal/family"
 	"github.com/rdblens/rdblens/report/internal/library"
 	"github.com/rdblens/rdblens/report/internal/settings"
+	"github.com/rdblens/rdblens/report/internal/text"
 	"github.com/rdblens/rdblens/report/internal/values"
-	"github.com/rdblens/rdblens/report/keyname"
 )
 
 // Report hides the names in r, and returns the Names for hiding more of the same data set.
@@ -172,7 +172,7 @@ func (n *Names) Filters(filters []string) []string {
 	for i, filter := range filters {
 		flag, quoted, _ := strings.Cut(filter, " ")
 		if !n.showsFilter(flag, strings.Trim(quoted, "'")) {
-			filters[i] = flag + " " + keyname.ShellWord(settings.HiddenPattern)
+			filters[i] = flag + " " + text.ShellWord(settings.HiddenPattern)
 		}
 	}
 	return filters

@@ -6,7 +6,7 @@ import (
 	"unicode"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/keypattern"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
 // A segmentTree holds the segments that may be shown, each under those that come before it.
@@ -23,7 +23,7 @@ type tail struct {
 func sharedSegments(families []report.Family, separator string) *segmentTree {
 	tails := make([]tail, len(families))
 	for i := range families {
-		tails[i] = tail{&families[i], keypattern.Segments(MaskPattern(families[i].Pattern), separator)}
+		tails[i] = tail{&families[i], keyname.Segments(MaskPattern(families[i].Pattern), separator)}
 	}
 	return newSegmentTree(tails, 0)
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/rdblens/rdblens/report/internal/keyshape"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
 // Package keyshape also tells tokens from words, but errs towards words, since siblings settle the doubt there.
@@ -147,8 +147,8 @@ func LooksRandom[T string | []byte](text T) bool {
 
 // hasMixedCase spares most text the expression, which is slow.
 func hasMixedCase(text string) bool {
-	kinds := keyshape.KindsIn(text)
-	return kinds&keyshape.Lower != 0 && kinds&keyshape.Upper != 0 && mixedCase.MatchString(text)
+	kinds := keyname.KindsIn(text)
+	return kinds&keyname.Lower != 0 && kinds&keyname.Upper != 0 && mixedCase.MatchString(text)
 }
 
 func isPlainWord(word string) bool {
@@ -180,11 +180,11 @@ func breakScore[T string | []byte](word T, at int) int {
 	return 0
 }
 
-func isAlphanumeric(c byte) bool { return keyshape.Classes[c]&keyshape.Alphanumeric != 0 }
+func isAlphanumeric(c byte) bool { return keyname.Classes[c]&keyname.Alphanumeric != 0 }
 
-func isDigit(c byte) bool   { return keyshape.Classes[c] == keyshape.Digit }
-func isSmall(c byte) bool   { return keyshape.Classes[c]&keyshape.Lower != 0 }
-func isCapital(c byte) bool { return keyshape.Classes[c]&keyshape.Upper != 0 }
+func isDigit(c byte) bool   { return keyname.Classes[c] == keyname.Digit }
+func isSmall(c byte) bool   { return keyname.Classes[c]&keyname.Lower != 0 }
+func isCapital(c byte) bool { return keyname.Classes[c]&keyname.Upper != 0 }
 
 // followers lists, for each consonant, those that often follow it in English, pinyin and programmers' compounds.
 var followers = ['z' + 1]string{

@@ -6,19 +6,20 @@ import (
 
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/keyname"
+	"github.com/rdblens/rdblens/report/internal/keyname"
+	"github.com/rdblens/rdblens/report/internal/text"
 	"github.com/rdblens/rdblens/report/memory"
 )
 
-// A Key has the fields of analyze.Key, which describes them.
+// A Key is a dump's entry, with what it costs. Like the entry, it is borrowed.
 type Key struct {
 	*parser.Entry
 	Cost    memory.Cost
 	Big     bool
-	Expired bool
-	TTLMs   int64
+	Expired bool  // by the time of the save
+	TTLMs   int64 // left at the time of the save, if the key expires
 	Origin  *report.Origin
-	Readers *report.Readers
+	Readers *report.Readers // nil unless it is a stream with a consumer group that is behind
 }
 
 // setHead makes k the key of e, as far as that is known before its value.
@@ -92,11 +93,11 @@ func (k *Key) Row() report.Key {
 }
 
 // Spell returns a name as a report stores it: as text if it is UTF-8, and else escaped, beside a copy of its bytes.
-func Spell(name []byte) (text string, raw []byte) {
+func Spell(name []byte) (s string, raw []byte) {
 	if utf8.Valid(name) {
 		return string(name), nil
 	}
-	return string(keyname.AppendEscaped(nil, name)), bytes.Clone(name)
+	return string(text.AppendEscaped(nil, name)), bytes.Clone(name)
 }
 
 // cutName cuts between characters, so that text stays text.

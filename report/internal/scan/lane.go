@@ -4,7 +4,6 @@ import (
 	"io"
 
 	"github.com/rdblens/rdblens/parser"
-	"github.com/rdblens/rdblens/report/internal/backlog"
 )
 
 // A lane is one goroutine's share of a scan: its batch, and all that the batch's keys pass through.
@@ -23,7 +22,7 @@ type lane struct {
 
 func newLane(s *Scan, newWorkers []func() Worker, waitForTurn func(number int) error) *lane {
 	l := &lane{scan: s, key: Key{Origin: &s.origin}, clockMs: s.origin.Clock.UnixMilli(), passedHead: true}
-	l.meter = &streamMeter{Meter: s.model.NewMeter(), tracker: backlog.NewTracker(l.clockMs)}
+	l.meter = &streamMeter{Meter: s.model.NewMeter(), tracker: NewBacklogTracker(l.clockMs)}
 	visitors := []parser.Visitor{l.meter}
 	for _, newWorker := range newWorkers {
 		worker := newWorker()

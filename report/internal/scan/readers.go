@@ -3,19 +3,18 @@ package scan
 import (
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/backlog"
-	"github.com/rdblens/rdblens/report/keyname"
+	"github.com/rdblens/rdblens/report/internal/text"
 	"github.com/rdblens/rdblens/report/memory"
 )
 
 // A streamMeter is a meter that also follows consumer groups. Joining a second visitor would cost every key a call.
 type streamMeter struct {
 	*memory.Meter
-	tracker *backlog.Tracker
+	tracker *BacklogTracker
 
 	group   []byte // the name of the open one
 	inGroup bool
-	worst   backlog.Worst
+	worst   WorstGroups
 	readers report.Readers
 }
 
@@ -47,7 +46,7 @@ func (m *streamMeter) Consumer(c *parser.Consumer) {
 
 func (m *streamMeter) endGroup() {
 	if m.inGroup && m.worst.Admits(m.tracker.Behind()) {
-		m.worst.Add(report.GroupBacklog{Group: keyname.Printable(string(m.group)), Backlog: m.tracker.Backlog()})
+		m.worst.Add(report.GroupBacklog{Group: text.Printable(string(m.group)), Backlog: m.tracker.Backlog()})
 	}
 	m.inGroup = false
 }

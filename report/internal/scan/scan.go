@@ -24,16 +24,22 @@ const (
 
 var errRunTwice = errors.New("the scan has already run; open the dump again")
 
-// A Dump has the fields of analyze.Dump, which describes them.
+// A Dump is one input.
 type Dump struct {
-	Name         string
-	Src          io.Reader
-	ModTime      time.Time
+	Name    string
+	Src     io.Reader // the uncompressed bytes
+	ModTime time.Time // stands in for the time of the save in a dump older than Redis 3.2; may be zero
+	// CommandBytes counts append-only commands that belong after the dump, but lie in other files.
+	// If Src has a method CommandBytes() int64, that is asked instead, once the dump has been read.
 	CommandBytes int64
-	Cores        int
-	Preamble     parser.Visitor
-	Input        string
-	NeverStalls  bool
+	// Cores is how many the scan may keep busy, for a caller that runs several at once. 0 is all.
+	Cores int
+	// Preamble, if it is a [parser.RecordVisitor], sees the records before the first key.
+	Preamble parser.Visitor
+	// Input is the folder or archive that the dump was found in, for the commands that a report offers. It may be empty.
+	Input string
+	// NeverStalls says that Src is a stored file. A read from a pipe costs more, since it must be possible to give it up.
+	NeverStalls bool
 }
 
 // Options say which keys count, and how they are measured.

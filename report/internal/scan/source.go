@@ -6,8 +6,8 @@ import (
 
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/text"
 	"github.com/rdblens/rdblens/report/memory"
-	"github.com/rdblens/rdblens/report/units"
 )
 
 // Source describes the dump once it has been run. Its Stats are left zero.
@@ -54,7 +54,7 @@ func (s *Scan) Warnings() []report.Warning {
 	info := s.Info()
 	if n := s.Source().CommandBytes; n > 0 {
 		warn(report.WarningAppendOnly, fmt.Sprintf(
-			"%s of append-only commands follow the dump and are left out; for the present state, take a dump with BGSAVE", units.Counted(n, "byte")))
+			"%s of append-only commands follow the dump and are left out; for the present state, take a dump with BGSAVE", text.Counted(n, "byte")))
 	}
 	for _, message := range info.Warnings {
 		warn(report.WarningFormat, message)

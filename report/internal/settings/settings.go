@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/selection"
+	"github.com/rdblens/rdblens/report/internal/scan"
 	"github.com/rdblens/rdblens/report/memory"
 )
 
@@ -32,12 +32,12 @@ type Canonical struct {
 	Server       string
 	ServerConfig []string // only what differs from a server's defaults
 	Allocator    string
-	Selection    selection.Filter
+	Selection    scan.Filter
 }
 
 // Of reads the settings of a report. Its error is an [ErrIncompatible].
 func Of(s report.Settings) (Canonical, error) {
-	filter, err := selection.ParseFlags(s.Filters)
+	filter, err := scan.ParseFilter(s.Filters)
 	if err != nil {
 		return Canonical{}, fmt.Errorf("%w: %w", ErrIncompatible, err)
 	}
@@ -112,6 +112,6 @@ func describeBig(big report.BigLimits) string {
 		big.StringBytes, big.Elements, big.CollectionBytes)
 }
 
-func describeSelection(f selection.Filter) string {
+func describeSelection(f scan.Filter) string {
 	return cmp.Or(strings.Join(f.Flags(), " "), "no selection")
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/scan"
+	"github.com/rdblens/rdblens/report/internal/text"
 	"github.com/rdblens/rdblens/report/memory"
-	"github.com/rdblens/rdblens/report/units"
 )
 
 // beyondKeys sums what may explain a server's used_memory, beyond the cost of its keys.
@@ -72,5 +72,5 @@ func (b *beyondKeys) allocatorCaveats(s *report.Source, info parser.Info) []stri
 		return nil
 	}
 	return []string{fmt.Sprintf("the memory that the server used fits Debian's build better, in which the keys take about %s more; "+
-		"if it is a package of Debian or Ubuntu, add --allocator debian", units.Bytes(b.debianExtra))}
+		"if it is a package of Debian or Ubuntu, add --allocator debian", text.Bytes(b.debianExtra))}
 }

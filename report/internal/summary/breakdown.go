@@ -9,8 +9,8 @@ import (
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/scan"
+	"github.com/rdblens/rdblens/report/internal/text"
 	"github.com/rdblens/rdblens/report/memory"
-	"github.com/rdblens/rdblens/report/units"
 )
 
 // Limits that keep a damaged dump from filling memory. A server has 16 databases by default, and a handful of module types.
@@ -101,7 +101,7 @@ func (b *breakdown) absorb(c *batchCells) {
 func (b *breakdown) checkLimits() error {
 	switch {
 	case len(b.databases) > maxDatabases:
-		return fmt.Errorf("%w: more than %s databases", parser.ErrLimit, units.Count(maxDatabases))
+		return fmt.Errorf("%w: more than %s databases", parser.ErrLimit, text.Count(maxDatabases))
 	case len(b.types) > maxTypes:
 		return fmt.Errorf("%w: more than %d types of value", parser.ErrLimit, maxTypes)
 	}

@@ -1,12 +1,9 @@
 package summary
 
-import (
-	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/expiry"
-)
+import "github.com/rdblens/rdblens/report"
 
 // expiryOf needs r's families and histograms. rowOf finds the family of a key, or returns -1.
-func expiryOf(r *report.Report, peaks *expiry.Peaks, rowOf func(name []byte) int) *report.Expiry {
+func expiryOf(r *report.Report, peaks *ExpiryPeaks, rowOf func(name []byte) int) *report.Expiry {
 	familyOf := func(name []byte) (string, bool) {
 		row := rowOf(name)
 		if row < 0 {

@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/keyname"
+	"github.com/rdblens/rdblens/report/internal/keyname"
+	"github.com/rdblens/rdblens/report/internal/text"
 )
 
 const (
@@ -73,7 +74,7 @@ func (h *hashTags) merge(other *hashTags) {
 
 func (h *hashTags) addSaved(rows []report.HashTagStats) {
 	for _, row := range rows {
-		if name, err := keyname.Unescape(row.Tag); err == nil && 0 <= row.Slot && row.Slot < keyname.Slots {
+		if name, err := text.Unescape(row.Tag); err == nil && 0 <= row.Slot && row.Slot < keyname.Slots {
 			h.add(row.Slot, name, subtotal{row.Keys, row.MemoryBytes}, row.Approximate)
 		}
 	}
@@ -99,5 +100,5 @@ func (h *hashTags) heaviest() []report.HashTagStats {
 
 // displayTag escapes a tag so that keyname.Unescape gives it back.
 func displayTag(name string) string {
-	return keyname.Printable(strings.ReplaceAll(name, `\`, `\\`))
+	return text.Printable(strings.ReplaceAll(name, `\`, `\\`))
 }

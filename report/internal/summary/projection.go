@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 	"github.com/rdblens/rdblens/report/internal/settings"
-	"github.com/rdblens/rdblens/report/keyname"
-	"github.com/rdblens/rdblens/report/units"
+	"github.com/rdblens/rdblens/report/internal/text"
 )
 
 // MaxProjectedShards is the most nodes that a cluster is designed for.
@@ -79,7 +79,7 @@ func (s *Summary) Project(r *report.Report) {
 	if outside.Keys > 0 && slices.ContainsFunc(r.Sources, clusterHasOneDatabase) {
 		r.Warnings = append(r.Warnings, report.Warning{Code: report.WarningClusterDatabases, Message: fmt.Sprintf(
 			"a cluster of this server has only database 0, and other databases hold %s (%s); the shards count them as if they had been moved there",
-			units.Counted(outside.Keys, "key"), units.Bytes(outside.MemoryBytes))})
+			text.Counted(outside.Keys, "key"), text.Bytes(outside.MemoryBytes))})
 	}
 }
 

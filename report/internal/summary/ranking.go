@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/padded"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 	"github.com/rdblens/rdblens/report/internal/scan"
 )
 
@@ -50,7 +50,7 @@ type tieBreak struct {
 }
 
 func tieBreakOf(db int, name []byte) tieBreak {
-	first, second := padded.Words(name)
+	first, second := keyname.FirstWords(name)
 	return tieBreak{uint64(db), bits.ReverseBytes64(first), bits.ReverseBytes64(second)}
 }
 

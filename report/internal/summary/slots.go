@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 	"github.com/rdblens/rdblens/report/internal/scan"
-	"github.com/rdblens/rdblens/report/keyname"
 	"github.com/rdblens/rdblens/report/memory"
 )
 

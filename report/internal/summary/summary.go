@@ -8,7 +8,6 @@ import (
 
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/advice"
-	"github.com/rdblens/rdblens/report/internal/expiry"
 	"github.com/rdblens/rdblens/report/internal/family"
 	"github.com/rdblens/rdblens/report/internal/library"
 	"github.com/rdblens/rdblens/report/internal/scan"
@@ -76,7 +75,7 @@ func (s *Summary) Read(ctx context.Context, dump *scan.Scan, others ...func() sc
 	if len(others) == 0 {
 		lanes = scan.LightLanes
 	}
-	expiries := expiry.NewCounter(dump.Origin().Clock.Unix())
+	expiries := NewExpiryCounter(dump.Origin().Clock.Unix())
 	err := dump.Run(ctx, lanes, append(slices.Clip(others), func() scan.Worker { return newWorker(own, s.families, expiries) })...)
 	own.peaks = expiries.Peaks()
 

@@ -5,9 +5,8 @@ import (
 	"fmt"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/backlog"
-	"github.com/rdblens/rdblens/report/internal/expiry"
-	"github.com/rdblens/rdblens/report/units"
+	"github.com/rdblens/rdblens/report/internal/scan"
+	"github.com/rdblens/rdblens/report/internal/text"
 )
 
 // sums hold everything in a report that adds up, but for the families.
@@ -16,8 +15,8 @@ type sums struct {
 	histograms histograms
 	beyond     beyondKeys // of one dump, whose source takes them
 	top        *topKeys
-	peaks      expiry.Peaks
-	groups     backlog.Worst
+	peaks      ExpiryPeaks
+	groups     scan.WorstGroups
 	slots      *slotSums // nil unless the data set is known to be sharded
 	projection projection
 }
@@ -30,7 +29,7 @@ func savedSums(r *report.Report, projectedShards int) (*sums, error) {
 	s := newSums(r.Settings.Top, projectedShards)
 	s.breakdown.addSaved(r)
 	s.top.addSaved(&r.Top)
-	s.peaks = expiry.Saved(r)
+	s.peaks = SavedExpiry(r)
 	s.groups.Add(r.StreamGroups...)
 	if len(r.Slots) > 0 {
 		s.slots = new(slotSums)
@@ -69,11 +68,11 @@ func (s *sums) fill(r *report.Report) {
 func (s *sums) warnings(r *report.Report) (warnings []report.Warning) {
 	if absurd := r.Histograms.TTL[len(r.Histograms.TTL)-1]; absurd.Keys > 0 {
 		warnings = append(warnings, report.Warning{Code: report.WarningAbsurdTTL, Message: fmt.Sprintf(
-			"a TTL of ten years or more on %s; often milliseconds were passed as seconds, or a date as a duration", units.Counted(absurd.Keys, "key"))})
+			"a TTL of ten years or more on %s; often milliseconds were passed as seconds, or a date as a duration", text.Counted(absurd.Keys, "key"))})
 	}
 	if s.top.shortened {
 		warnings = append(warnings, report.Warning{Code: report.WarningTopShortened, Message: fmt.Sprintf(
-			"the lists of top keys stop at %s, since the names are so long; for more, use rdblens keys --sort", units.Count(int64(s.top.size)))})
+			"the lists of top keys stop at %s, since the names are so long; for more, use rdblens keys --sort", text.Count(int64(s.top.size)))})
 	}
 	return warnings
 }

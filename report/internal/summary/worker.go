@@ -2,11 +2,9 @@ package summary
 
 import (
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/backlog"
-	"github.com/rdblens/rdblens/report/internal/expiry"
 	"github.com/rdblens/rdblens/report/internal/family"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 	"github.com/rdblens/rdblens/report/internal/scan"
-	"github.com/rdblens/rdblens/report/keyname"
 	"github.com/rdblens/rdblens/report/memory"
 )
 
@@ -14,7 +12,7 @@ import (
 type worker struct {
 	sums     *sums
 	table    *family.Table[familySums]
-	expiries *expiry.Counter
+	expiries *ExpiryCounter
 
 	stats      report.Stats // of the current key
 	beyond     beyondKeys
@@ -22,14 +20,14 @@ type worker struct {
 	cells      batchCells
 	histograms histograms
 	top        *topKeys
-	expiring   *expiry.Batch
-	groups     backlog.Worst
+	expiring   *ExpiryBatch
+	groups     scan.WorstGroups
 	families   *family.Buffer[familySums]
 	runs       *runs // nil unless slots are summed
 	projection projection
 }
 
-func newWorker(s *sums, table *family.Table[familySums], expiries *expiry.Counter) *worker {
+func newWorker(s *sums, table *family.Table[familySums], expiries *ExpiryCounter) *worker {
 	w := &worker{sums: s, table: table, top: newTopKeys(s.top.size), families: table.NewBuffer()}
 	w.expiries, w.expiring = expiries, expiries.NewBatch()
 	w.projection = newProjection(len(s.projection))

@@ -5,7 +5,6 @@ import (
 
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/weighted"
 )
 
 // maxHeldBytes is what a Collector gathers before it asks to be flushed.
@@ -24,8 +23,8 @@ type Collector struct {
 	guess   float64 // the weight of a collection's contents
 	reading bool
 
-	keys      []weighted.Item[*Key]
-	contents  []weighted.Item[*Contents]
+	keys      []SampleItem[*Key]
+	contents  []SampleItem[*Contents]
 	examples  []example
 	strings   stringLog
 	heldBytes int
@@ -33,7 +32,7 @@ type Collector struct {
 
 type example struct {
 	stem int
-	item weighted.Item[*Contents]
+	item SampleItem[*Contents]
 }
 
 // NewCollector returns a Collector for the keys of a dump.
@@ -44,7 +43,7 @@ func (s *Samples) NewCollector(dump *report.Origin) *Collector {
 // Begin implements [parser.Visitor]. It reads every string, in order to count
 // copies, and a collection only if a sample wants it.
 func (c *Collector) Begin(e *parser.Entry) parser.Detail {
-	c.draw, c.stem = weighted.Draw(e.DB, e.Key), stemOf(e)
+	c.draw, c.stem = Draw(e.DB, e.Key), stemOf(e)
 	c.reading = e.Type == parser.String
 	if e.Type != parser.String && e.Type != parser.Module {
 		size := guessBytes(e)
@@ -77,7 +76,7 @@ func (c *Collector) wantsExample() bool {
 	return c.samples.examples[c.stem].Wants(1, c.draw)
 }
 
-// Draw returns the [weighted.Draw] of the current key.
+// Draw returns the [Draw] of the current key.
 func (c *Collector) Draw() float64 { return c.draw }
 
 // Add takes the key that has just been visited.
@@ -100,16 +99,16 @@ func (c *Collector) Add(e *parser.Entry, memoryBytes int64) {
 	}
 	if asKey {
 		sampled = k
-		c.keys = append(c.keys, weighted.Item[*Key]{Value: k, Weight: float64(memoryBytes), Draw: c.draw, Size: keyOverhead + len(k.Name)})
+		c.keys = append(c.keys, SampleItem[*Key]{Value: k, Weight: float64(memoryBytes), Draw: c.draw, Size: keyOverhead + len(k.Name)})
 	}
 	if asContents {
 		contents := c.reader.contents(k, maxExcerpt)
-		c.contents = append(c.contents, weighted.Item[*Contents]{Value: contents, Weight: weight, Draw: c.draw, Size: contents.size()})
+		c.contents = append(c.contents, SampleItem[*Contents]{Value: contents, Weight: weight, Draw: c.draw, Size: contents.size()})
 		c.heldBytes += contents.size()
 	}
 	if asExample {
 		contents := c.reader.contents(k, exampleTextBytes)
-		c.examples = append(c.examples, example{c.stem, weighted.Item[*Contents]{Value: contents, Weight: 1, Draw: c.draw, Size: 1}})
+		c.examples = append(c.examples, example{c.stem, SampleItem[*Contents]{Value: contents, Weight: 1, Draw: c.draw, Size: 1}})
 		c.heldBytes += contents.size()
 	}
 	if e.Type == parser.String && e.ValueBytes >= minCopyBytes {

@@ -4,7 +4,6 @@ import (
 	"iter"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/weighted"
 )
 
 // Copies are found by asking of each sampled string whether its value comes again later in
@@ -96,7 +95,7 @@ func (x *copyIndex) keepOnly(keys iter.Seq[*Key], dump *report.Origin) {
 
 // markCopies sets IsCopy in the sampled keys of one family. A value may also be in other families,
 // so it takes a later key of this one: the value's last, or another in the sample.
-func markCopies(keys weighted.Set[*Key], inFamily func(name []byte) bool) {
+func markCopies(keys SampleSet[*Key], inFamily func(name []byte) bool) {
 	lastSampled := map[*lastCopy]int64{}
 	for _, m := range keys {
 		lastSampled[m.Value.last] = max(lastSampled[m.Value.last], m.Value.offset)

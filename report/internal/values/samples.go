@@ -5,10 +5,7 @@
 // divided afterwards. A [Collector] on each goroutine fills the [Samples], which fit a fixed budget.
 package values
 
-import (
-	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/weighted"
-)
+import "github.com/rdblens/rdblens/report"
 
 // The budgets of the samples.
 const (
@@ -23,10 +20,10 @@ const (
 // Samples hold what has been sampled of a data set.
 type Samples struct {
 	// keys is weighted by memory. It has many keys, and none of their bytes.
-	keys     weighted.Sample[*Key]
-	contents weighted.Sample[*Contents]
+	keys     Sample[*Key]
+	contents Sample[*Contents]
 	// examples has a few keys of each stem of names, for the families that are too light for the other samples.
-	examples [stems]weighted.Sample[*Contents]
+	examples [stems]Sample[*Contents]
 
 	copies copyIndex
 	dump   *report.Origin // that copies is about
@@ -54,13 +51,13 @@ func (s *Samples) Merge(other *Samples) {
 // Divide returns the sample of each family. RowOf gives the index of a name's family, or -1.
 func (s *Samples) Divide(families []report.Family, rowOf func(name []byte) int) []Family {
 	rowOfContents := func(c *Contents) int { return rowOf([]byte(c.Name)) }
-	keys := weighted.Group(s.keys.Set(), func(k *Key) int { return rowOf([]byte(k.Name)) })
-	contents := weighted.Group(s.contents.Set(), rowOfContents)
-	var allExamples weighted.Set[*Contents]
+	keys := SampleGroup(s.keys.Set(), func(k *Key) int { return rowOf([]byte(k.Name)) })
+	contents := SampleGroup(s.contents.Set(), rowOfContents)
+	var allExamples SampleSet[*Contents]
 	for i := range s.examples {
 		allExamples = append(allExamples, s.examples[i].Set()...)
 	}
-	examples := weighted.Group(allExamples, rowOfContents)
+	examples := SampleGroup(allExamples, rowOfContents)
 
 	divided := make([]Family, len(families))
 	for row := range families {
@@ -78,7 +75,7 @@ const maxContentsPerFamily = 400
 
 // A Family is the sample of one family. In each set, memory adds up to the family's.
 type Family struct {
-	Keys     weighted.Set[*Key]
-	Contents weighted.Set[*Contents]
-	examples weighted.Set[*Contents]
+	Keys     SampleSet[*Key]
+	Contents SampleSet[*Contents]
+	examples SampleSet[*Contents]
 }

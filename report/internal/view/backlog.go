@@ -2,7 +2,7 @@ package view
 
 import (
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/units"
+	"github.com/rdblens/rdblens/report/internal/text"
 )
 
 // BacklogColumns returns the columns that BacklogCells fill, and then others.
@@ -19,7 +19,7 @@ func BacklogCells(b *report.Backlog, others ...Cell) []Cell {
 		if seconds == nil {
 			return Text("-")
 		}
-		return Cell{Text: units.Seconds(*seconds), Value: *seconds}
+		return Cell{Text: text.Seconds(*seconds), Value: *seconds}
 	}
 	lag := Count(b.Lag)
 	if b.LagEstimated {

@@ -4,9 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/rdblens/rdblens/report/internal/derive"
-	"github.com/rdblens/rdblens/report/internal/phrase"
-	"github.com/rdblens/rdblens/report/units"
+	"github.com/rdblens/rdblens/report/internal/insight"
+	"github.com/rdblens/rdblens/report/internal/text"
 )
 
 // The bounds on the text of a table, in characters.
@@ -88,14 +87,14 @@ type Cell struct {
 func Text(text string) Cell { return Cell{Text: text} }
 
 // Bytes is a cell with a size.
-func Bytes(n int64) Cell { return Cell{Text: units.Bytes(n), Value: n} }
+func Bytes(n int64) Cell { return Cell{Text: text.Bytes(n), Value: n} }
 
 // Count is a cell with a number of things.
-func Count(n int64) Cell { return Cell{Text: units.Count(n), Value: n} }
+func Count(n int64) Cell { return Cell{Text: text.Count(n), Value: n} }
 
 // Share is a cell with a percentage. Its value is in billionths.
 func Share(part, whole int64) Cell {
-	return Cell{Text: units.Share(part, whole), Value: int64(1e9 * derive.Fraction(part, whole))}
+	return Cell{Text: text.Share(part, whole), Value: int64(1e9 * insight.Fraction(part, whole))}
 }
 
 // Signed is a cell with a change, in which a rise is a warning.
@@ -112,7 +111,7 @@ func Signed(change int64, format func(int64) string) Cell {
 // Add appends a row, and returns it until the next call. Columns past its cells stay empty.
 func (t *Table) Add(name string, cells ...Cell) *Row {
 	if t.Code {
-		name = cmp.Or(name, phrase.EmptyName)
+		name = cmp.Or(name, text.EmptyName)
 	}
 	cells = append(cells, make([]Cell, len(t.Columns)-len(cells))...)
 	t.Rows = append(t.Rows, Row{Name: name, Cells: cells})
@@ -128,7 +127,7 @@ func (t *Table) AddRemainder(n int64, one, many string, cells ...Cell) {
 
 // Others names a remainder, as in "3 other families".
 func Others(n int64, one, many string) string {
-	return units.Count(n) + " other " + phrase.Plural(n, one, many)
+	return text.Count(n) + " other " + text.Plural(n, one, many)
 }
 
 // Section puts the table under a heading.
@@ -152,7 +151,7 @@ func (t *Table) BarLengths(column int) []float64 {
 	lengths := make([]float64, len(t.Rows))
 	for i, row := range t.Rows {
 		if !row.Remainder {
-			lengths[i] = derive.Fraction(row.Cells[column].Value, longest)
+			lengths[i] = insight.Fraction(row.Cells[column].Value, longest)
 		}
 	}
 	return lengths

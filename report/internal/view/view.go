@@ -9,14 +9,13 @@ import (
 	"strings"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/phrase"
-	"github.com/rdblens/rdblens/report/keyname"
+	"github.com/rdblens/rdblens/report/internal/text"
 )
 
 // A Document is drawn in the order of its fields. Any of them may be empty.
 type Document struct {
 	Kind   string // such as "Memory report"; a terminal leaves it out
-	Title  phrase.Phrase
+	Title  text.Phrase
 	Origin []string // short facts on where the data comes from
 	Facts  Facts
 	// Notices say why the figures are not a plain account of every key.
@@ -25,10 +24,10 @@ type Document struct {
 	Findings Notes // the most pressing first
 	Sections []Section
 	// Warnings are about the inputs. Markdown puts them with the Facts, since a comment is read from the top.
-	Warnings []phrase.Phrase
+	Warnings []text.Phrase
 	// About says what the figures mean, and Caveats which of them are less than exact.
 	About   []string
-	Caveats []phrase.Phrase
+	Caveats []text.Phrase
 }
 
 // Add appends sections, but for any that opens with a table of no rows.
@@ -44,7 +43,7 @@ type Summary struct {
 	Headline string
 	Details  []string
 	Tiles    []Tile
-	Lead     phrase.Phrase // a sentence on what makes up the totals
+	Lead     text.Phrase // a sentence on what makes up the totals
 	// Empty says why there is nothing to show. A page draws it under the Headline if there are no Tiles.
 	Empty string
 }
@@ -88,7 +87,7 @@ func (*Treemap) block()  {}
 type Paragraph struct {
 	Lead string
 	Tone Tone
-	Text phrase.Phrase
+	Text text.Phrase
 }
 
 // Notes are a list of things to know.
@@ -98,7 +97,7 @@ type Notes []Note
 type Note struct {
 	Tone     Tone
 	Headline string // a sentence without its full stop; may be empty
-	Detail   phrase.Phrase
+	Detail   text.Phrase
 	Command  string // looks further; only a page has room for it
 }
 
@@ -108,7 +107,7 @@ type Facts []Fact
 // A Fact is one labelled line.
 type Fact struct {
 	Label string
-	Text  phrase.Phrase
+	Text  text.Phrase
 	Tone  Tone
 }
 
@@ -117,7 +116,7 @@ func Selection(filters []string) Facts {
 	if len(filters) == 0 {
 		return nil
 	}
-	return Facts{{Label: "Filtered", Text: phrase.Of().Code(strings.Join(filters, " ")), Tone: Warn}}
+	return Facts{{Label: "Filtered", Text: text.Say().Code(strings.Join(filters, " ")), Tone: Warn}}
 }
 
 // Commands are lines to paste. No format cuts or wraps them.
@@ -127,7 +126,7 @@ type Commands []string
 func (c Commands) String() string {
 	lines := make([]string, len(c))
 	for i, line := range c {
-		lines[i] = keyname.Printable(line)
+		lines[i] = text.Printable(line)
 	}
 	return strings.Join(lines, "\n")
 }

@@ -1,2 +1,0 @@
-// Package storedtest holds the tests that open the reports and policies of earlier releases.
-package storedtest

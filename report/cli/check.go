@@ -1,0 +1,211 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/console"
+	"github.com/rdblens/rdblens/report/internal/dataset"
+	"github.com/rdblens/rdblens/report/internal/formats"
+	"github.com/rdblens/rdblens/report/internal/output"
+	"github.com/rdblens/rdblens/report/policy"
+)
+
+func checkCommand() command {
+	return command{
+		name:     "check",
+		operands: "INPUT...",
+		summary:  "hold a dump to a policy; for CI and alerts",
+		about: `Judges every key by the rules of a policy, and lists what breaks them by rule, owner and
+family. Exits 1 if a finding is an error. With no --policy, big keys are errors, and the rules on
+names and TTLs are warnings.
+
+The formats slack and wecom are the bodies of webhook requests, to be piped to curl. They and
+Markdown hide tokens and addresses in names, unless --no-mask is given.
+
+` + aboutInputs,
+		examples: []example{
+			{"Look for big keys, bad names and missing TTLs", "rdblens check dump.rdb"},
+			{"Start a policy from a dump's own families", "rdblens check --init dump.rdb -o rdblens.yaml"},
+			{"Gate a build", "rdblens check --policy rdblens.yaml --strict dump.rdb -o junit.xml -f table"},
+			{"Limit growth since yesterday", "rdblens check --policy rdblens.yaml --baseline yesterday.json dump.rdb"},
+			{"Write one team's ticket", "rdblens check --policy rdblens.yaml --owner checkout -f markdown dump.rdb"},
+		},
+		define: defineCheck,
+	}
+}
+
+type checkFlags struct {
+	scan                     *scanFlags
+	where                    output.Request
+	metrics                  formats.Metrics
+	policyPath, baselinePath string
+	options                  policy.Options
+	starter                  bool
+	rows                     int
+}
+
+func defineCheck(groups *flagGroups) action {
+	f := &checkFlags{scan: newScanFlags(groups)}
+	flags := groups.group("Policy")
+	nameFlag(flags, &f.policyPath, "policy", "apply the policy in `FILE`")
+	nameFlag(flags, &f.baselinePath, "baseline", "measure growth against the saved report, dump or folder `FILE`")
+	flags.BoolVar(&f.options.Strict, "strict", false, "fail on warnings too")
+	nameFlag(flags, &f.options.Owner, "owner", "give only the findings of `NAME`, and pass or fail by those")
+	timeFlag(flags, &f.options.Now, "now", "judge until and max-dump-age as of `TIME`, such as 2027-03-31 or 2027-03-31T08:00:00Z")
+	flags.BoolVar(&f.starter, "init", false, "write a starter policy that the input passes, in place of findings; never replaces a file")
+	flags = groups.group("Output")
+	outputFlags(flags, &f.where, f.formats().list()...)
+	labelFlag(flags, &f.metrics)
+	countFlag(flags, &f.rows, "rows", "in the table, show `N` findings of each rule (default: 20 that fail, 5 that do not)")
+	f.scan.defineHiding(flags)
+	f.scan.defineSelection(groups)
+	f.scan.defineFamilies(groups)
+	f.scan.defineMeasures(groups)
+	f.scan.defineShards(groups)
+	return f.run
+}
+
+var (
+	junitFormat = &output.Format{Name: "junit", Extensions: []string{".xml"}}
+	slackFormat = &output.Format{Name: "slack", Extensions: output.JSON.Extensions}
+	wecomFormat = &output.Format{Name: "wecom", Extensions: output.JSON.Extensions}
+
+	// postedFormats end up before many eyes, so they are masked by default.
+	postedFormats = []*output.Format{output.Markdown, slackFormat, wecomFormat}
+)
+
+func (f *checkFlags) formats() formatTable[writer[*report.Findings]] {
+	return formatTable[writer[*report.Findings]]{
+		{output.Table, func(out *output.Output, found *report.Findings) error {
+			return formats.CheckTable(out, found, out.Terminal, f.rows)
+		}},
+		{output.JSON, plain(formats.CheckJSON)},
+		{junitFormat, plain(formats.CheckJUnit)},
+		{output.Markdown, plain(formats.CheckMarkdown)},
+		{output.Prometheus, plain(f.metrics.Check)},
+		{slackFormat, plain(formats.CheckSlack)},
+		{wecomFormat, plain(formats.CheckWeCom)},
+	}
+}
+
+func (f *checkFlags) run(ctx context.Context, env *console.Env, operands []string) error {
+	if err := f.resolve(env); err != nil {
+		return err
+	}
+	p, err := f.policy()
+	if err != nil {
+		return err
+	}
+	f.scan.Groups = append(p.Patterns(), f.scan.Groups...) // --row means a row of the report under this policy
+	data, err := f.scan.find(env, operands)
+	if err != nil {
+		return err
+	}
+	baseline, err := data.FindBaseline(f.baselinePath)
+	if err != nil {
+		return err
+	}
+	outs, err := f.where.Open(env, data.PathsWith(baseline)...)
+	if err != nil {
+		return err
+	}
+	if baseline != nil {
+		baseline.Groups, baseline.Mask, baseline.Redact = p.Patterns(), false, false // growth is by the real patterns
+		f.options.Baseline, err = baseline.GatherBaseline(ctx)
+		if err != nil {
+			return err
+		}
+	}
+	f.options.ServerConfig = append([]string{}, data.ServerConfig.Settings()...)
+	check, err := policy.NewCheck(p, f.options)
+	if err != nil {
+		return console.Usagef("%w", err)
+	}
+	err = data.ScanEach(ctx, check.Read)
+	if errors.Is(err, policy.ErrNoVerdict) {
+		return console.Advise(err, "Check a dump in its place: take one with BGSAVE, or load a copy of these files in a scratch server and save that.")
+	} else if err != nil {
+		return err
+	}
+	if f.starter {
+		return outs.Write(func(out *output.Output) error { return check.WriteStarter(out.Writer) })
+	}
+	return f.conclude(env, data, outs, check)
+}
+
+// resolve fills in what the flags leave open, and refuses those that do not go together.
+func (f *checkFlags) resolve(env *console.Env) error {
+	if !f.scan.Given("now") {
+		f.options.Now = env.Now()
+	}
+	f.options.Filters, f.options.Server, f.options.Allocator = f.scan.Filter.Flags(), f.scan.Server, f.scan.Allocator
+	if !f.starter {
+		return nil
+	}
+	for _, flag := range []string{"policy", "baseline", "owner", "strict", "format", "rows", "mask", "redact"} {
+		if f.scan.Given(flag) {
+			return console.Advise(console.Usagef("--init writes a policy, and has no use for --%s", flag), "Name the file to write with -o.")
+		}
+	}
+	f.where.Formats, f.where.Replace = []*output.Format{{Name: "yaml"}}, output.ReplaceNothing
+	return nil
+}
+
+// policy returns the policy to apply. A flag for a big-key limit overrides the general rule.
+func (f *checkFlags) policy() (*policy.Policy, error) {
+	p := policy.Default()
+	p.Separator = f.scan.Separator
+	if f.policyPath != "" {
+		var err error
+		p, err = readPolicy(f.policyPath, f.scan)
+		if err != nil {
+			return nil, err
+		}
+	}
+	big := p.BigLimits()
+	if !f.scan.Given("big-string") {
+		f.scan.Big.StringBytes = big.StringBytes
+	}
+	if !f.scan.Given("big-elements") {
+		f.scan.Big.Elements = big.Elements
+	}
+	if !f.scan.Given("big-collection") {
+		f.scan.Big.CollectionBytes = big.CollectionBytes
+	}
+	p.SetBigLimits(f.scan.Big)
+	return p, nil
+}
+
+func (f *checkFlags) conclude(env *console.Env, data *dataset.Set, outs *output.Set, check *policy.Check) error {
+	findings, err := f.findings(check, f.scan.Mask)
+	if err != nil {
+		return err
+	}
+	// Those about a dump were printed as it was read.
+	env.PrintWarnings(slices.DeleteFunc(slices.Clone(findings.Warnings), func(w report.Warning) bool { return w.Source != "" }))
+	err = outs.Write(func(out *output.Output) error {
+		shown, err := f.findings(check, f.scan.Mask || !f.scan.noMask && slices.Contains(postedFormats, out.Format))
+		if err != nil {
+			return err
+		}
+		shown.Warnings = append(shown.Warnings, data.Warnings...)
+		return f.formats().of(out)(out, shown)
+	})
+	if err == nil && !findings.Passed {
+		return console.ErrNegative
+	}
+	return err
+}
+
+func (f *checkFlags) findings(check *policy.Check, mask bool) (*report.Findings, error) {
+	switch {
+	case f.scan.Redact:
+		return check.RedactedFindings(), nil
+	case mask:
+		return check.MaskedFindings(), nil
+	}
+	return check.Findings()
+}

@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/console"
+	"github.com/rdblens/rdblens/report/internal/dataset"
+	"github.com/rdblens/rdblens/report/internal/formats"
+	"github.com/rdblens/rdblens/report/internal/output"
+)
+
+func diffCommand() command {
+	return command{
+		name:     "diff",
+		operands: "OLD NEW",
+		summary:  "tell what grew and what shrank",
+		about: `Compares two states of a data set: the totals, each family, and the top keys, the largest
+change in memory first. Each side is a dump, a report saved as JSON, or a folder of shards.
+
+A dump is analysed with the settings of a saved report on the other side, unless flags say
+otherwise. A selection is not carried over: give the same flags again.`,
+		examples: []example{
+			{"See what grew overnight", "rdblens diff monday.rdb.zst tuesday.rdb.zst"},
+			{"Compare with a saved report, for a ticket", "rdblens diff monday.json dump.rdb -f markdown"},
+			{"Compare two backups of a cluster", "rdblens diff backups/2027-01-14/ backups/2027-01-15/"},
+		},
+		define: defineDiff,
+	}
+}
+
+type diffFlags struct {
+	scan  *scanFlags
+	where output.Request
+	rows  int
+}
+
+func defineDiff(groups *flagGroups) action {
+	f := &diffFlags{scan: newScanFlags(groups)}
+	flags := groups.group("Output")
+	outputFlags(flags, &f.where, f.formats().list()...)
+	countFlag(flags, &f.rows, "rows", "in the table and Markdown, show `N` rows of each list (default 15)")
+	countFlag(flags, &f.scan.Top, "top", "compare the first `N` keys of each ranking")
+	f.scan.defineHiding(flags)
+	f.scan.defineSelection(groups)
+	f.scan.defineFamilies(groups)
+	f.scan.defineMeasures(groups)
+	f.scan.defineShards(groups)
+	return f.run
+}
+
+func (f *diffFlags) formats() formatTable[writer[*report.Diff]] {
+	return formatTable[writer[*report.Diff]]{
+		{output.Table, func(out *output.Output, d *report.Diff) error { return formats.DiffTable(out, d, out.Terminal, f.rows) }},
+		{output.JSON, plain(formats.DiffJSON)},
+		{output.Markdown, func(out *output.Output, d *report.Diff) error { return formats.DiffMarkdown(out, d, f.rows) }},
+	}
+}
+
+func (f *diffFlags) run(ctx context.Context, env *console.Env, operands []string) error {
+	if len(operands) != 2 || operands[0] == "" {
+		return console.Advise(console.Usagef("diff takes two inputs, the old and the new"), "For a cluster, name the two folders that hold its shards.")
+	}
+	later, err := f.scan.find(env, operands[1:])
+	if err != nil {
+		return err
+	}
+	earlier, err := later.FindBaseline(operands[0])
+	if err != nil {
+		return err
+	}
+	outs, err := f.where.Open(env, later.PathsWith(earlier)...)
+	if err != nil {
+		return err
+	}
+	d, err := dataset.Diff(ctx, earlier, later)
+	if err != nil {
+		return err
+	}
+	outs.WarnBesideTable(d.Warnings)
+	return writeAll(outs, f.formats(), d)
+}

@@ -1,0 +1,113 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/console"
+	"github.com/rdblens/rdblens/report/internal/formats"
+	"github.com/rdblens/rdblens/report/internal/output"
+)
+
+func reportCommand() command {
+	return command{
+		name:     "report",
+		operands: "INPUT...",
+		summary:  "tell what is in a dump and what uses the memory (the default)",
+		about: `Reads each input once, and reports the totals, the families of keys, the largest keys, and
+how keys spread over types, databases, TTLs and sizes. The word "report" may be left out.
+
+` + aboutInputs + ` A report saved as JSON is an input too.`,
+		examples: []example{
+			{"See what uses the memory", "rdblens dump.rdb"},
+			{"Save a report, and a page to share", "rdblens dump.rdb.zst -o report.json -o report.html"},
+			{"See what never expires", "rdblens --no-ttl dump.rdb"},
+			{"Add up a cluster", "rdblens backups/2027-01-15/"},
+			{"See how full the server is, and how six shards would share its keys", "rdblens --maxmemory 8gb --cluster 6 dump.rdb"},
+			{"See what the data would cost after an upgrade", "rdblens --server valkey-9.1 dump.rdb"},
+		},
+		define: func(groups *flagGroups) action { return newReportFlags(groups).run },
+	}
+}
+
+type reportFlags struct {
+	scan    *scanFlags
+	where   output.Request
+	table   formats.TableOptions
+	metrics formats.Metrics
+	partial bool
+
+	policyPath, baselinePath string
+}
+
+func newReportFlags(groups *flagGroups) *reportFlags {
+	f := &reportFlags{scan: newScanFlags(groups)}
+	flags := groups.group("Output")
+	outputFlags(flags, &f.where, f.formats().list()...)
+	countFlag(flags, &f.scan.Top, "top", "keep the first `N` keys of each ranking; if given, the table shows that many rows")
+	flags.BoolVar(&f.table.Tree, "tree", false, "in the table, show the prefix tree in place of the families")
+	f.scan.defineHiding(flags)
+	labelFlag(flags, &f.metrics)
+	nameFlag(flags, &f.baselinePath, "baseline", "beside each family, show its change since the saved report, dump or folder `FILE`")
+	f.scan.defineSelection(groups)
+	f.scan.defineFamilies(groups)
+	nameFlag(groups.group("Families"), &f.policyPath, "policy", "sum memory by the owners of the policy in `FILE`, and make a group of each of its families")
+	f.scan.defineMeasures(groups)
+	f.scan.defineMaxMemory(groups)
+	countFlag(groups.group("Measures"), &f.scan.Cluster, "cluster", "show how the keys would fall on a cluster of `N` shards")
+	f.scan.defineShards(groups)
+	groups.group("Input").BoolVar(&f.partial, "partial", false, "after damage, report on what could be read, marked incomplete; still exits 3")
+	return f
+}
+
+func (f *reportFlags) formats() formatTable[writer[*report.Report]] {
+	return formatTable[writer[*report.Report]]{
+		{output.Table, func(out *output.Output, r *report.Report) error { return formats.Table(out, r, out.Terminal, f.table) }},
+		{output.JSON, plain(formats.JSON)},
+		{output.HTML, plain(formats.HTML)},
+		{output.Markdown, plain(formats.Markdown)},
+		{output.Prometheus, plain(f.metrics.Report)},
+	}
+}
+
+func (f *reportFlags) run(ctx context.Context, env *console.Env, operands []string) error {
+	if f.scan.Given("top") {
+		f.table.Rows = f.scan.Top
+	}
+	if f.scan.Given("cluster") && f.scan.Cluster == 0 {
+		return console.Usagef("--cluster takes at least 1 shard")
+	}
+	if f.policyPath != "" {
+		p, err := readPolicy(f.policyPath, f.scan)
+		if err != nil {
+			return err
+		}
+		f.scan.Groups, f.scan.Owners = append(p.Patterns(), f.scan.Groups...), p.Owners()
+	}
+	data, err := f.scan.find(env, operands)
+	if err != nil {
+		return err
+	}
+	baseline, err := data.FindBaseline(f.baselinePath)
+	if err != nil {
+		return err
+	}
+	outs, err := f.where.Open(env, data.PathsWith(baseline)...)
+	if err != nil {
+		return err
+	}
+	r, damage := data.Gather(ctx, f.partial)
+	if r == nil {
+		return damage
+	}
+	if baseline != nil {
+		if err := baseline.SetBaseline(ctx, r, f.baselinePath); err != nil {
+			return err
+		}
+	}
+	outs.WarnBesideTable(r.Warnings)
+	if err := writeAll(outs, f.formats(), r); err != nil {
+		return err
+	}
+	return damage
+}

@@ -1,0 +1,141 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/rdblens/rdblens/report/analyze"
+	"github.com/rdblens/rdblens/report/internal/console"
+	"github.com/rdblens/rdblens/report/internal/dataset"
+	"github.com/rdblens/rdblens/report/internal/text"
+	"github.com/rdblens/rdblens/report/memory"
+)
+
+// scanFlags are the flags of the commands that read dumps: which keys count, and how they are measured.
+type scanFlags struct {
+	dataset.Request
+	noMask bool
+}
+
+func newScanFlags(groups *flagGroups) *scanFlags {
+	return &scanFlags{Request: dataset.Request{Options: analyze.DefaultOptions(), Given: groups.given}}
+}
+
+func (f *scanFlags) defineSelection(groups *flagGroups) {
+	flags, filter := groups.group("Selection (a key must meet every condition; of a repeated flag, any one)"), &f.Filter
+	flags.StringArrayVar(&filter.Match, "match", nil, "names that match `GLOB`, as in the KEYS command")
+	flags.StringArrayVar(&filter.Exclude, "exclude", nil, "names that do not match `GLOB`")
+	flags.StringArrayVar(&filter.Rows, "row", nil, "the keys that a report counts in the row `PATTERN`; reads the input twice")
+	flags.StringArrayVar(&filter.Families, "family", nil, "all names that fit the family `PATTERN`, even if a report lists them apart")
+	flags.StringArrayVar(&filter.Regexps, "regex", nil, "names that hold a match of `REGEXP`, in RE2 syntax")
+	listFlag(flags, &filter.Types, anyWord, "type", "keys of `TYPE`: string, list, set, zset, hash, stream, array, module or a module's own name")
+	completeWith(flags, "type", "string", "list", "set", "zset", "hash", "stream", "array", "module")
+	listFlag(flags, &filter.DBs, parseDatabase, "db", "keys in database `N`")
+	sizeFlag(flags, &filter.MinMemory, "min-memory", "keys that take at least `SIZE` of memory, such as 10kb")
+	countFlag(flags, &filter.MinElements, "min-elements", "keys with at least `N` elements")
+	flags.BoolVar(&filter.Big, "big", false, "big keys")
+	flags.BoolVar(&filter.NoTTL, "no-ttl", false, "keys that never expire")
+	flags.BoolVar(&filter.Expired, "expired", false, "keys that had expired when the dump was saved")
+	durationFlag(flags, &filter.ExpiresWithin, "expires-within", "keys that expire within `DURATION` of the save, such as 10m")
+	durationFlag(flags, &filter.IdleOver, "idle-over", "keys unused for over `DURATION`, such as 30d; needs a dump saved under an LRU policy")
+}
+
+// patternHint returns the end of a message about an empty selection, if one of its patterns is easily misread.
+func (f *scanFlags) patternHint() string {
+	switch {
+	case len(f.Filter.Families) > 0:
+		return fmt.Sprintf("; in a family, * stops at %q, and --match 'PREFIX*' takes a whole prefix", f.Separator)
+	case slices.ContainsFunc(f.Filter.Match, func(glob string) bool { return strings.Contains(glob, "[") }):
+		return `; in --match, [ starts a set of characters: write \[ for the bracket itself, or use --row for a row of a report`
+	}
+	return ""
+}
+
+func parseDatabase(s string) (int, error) {
+	n, err := text.ParseCount(strings.TrimPrefix(s, "db"))
+	return int(n), err
+}
+
+func (f *scanFlags) defineMeasures(groups *flagGroups) {
+	flags := groups.group("Measures")
+	sizeFlag(flags, &f.Big.StringBytes, "big-string", "a string over `SIZE` is big")
+	countFlag(flags, &f.Big.Elements, "big-elements", "a collection of over `N` elements is big")
+	sizeFlag(flags, &f.Big.CollectionBytes, "big-collection", "a collection over `SIZE` is big")
+	flags.StringVar(&f.Server, "server", "", "give the memory that `SERVER` would use, such as valkey-9.1 (default: the one that saved the dump)")
+	flags.StringVar(&f.ServerConfigFile, "server-config", "", "take limits and cluster mode from `FILE`: a redis.conf, a valkey.conf or the output of CONFIG GET *")
+	flags.TextVar(&f.Allocator, "allocator", memory.Bundled, "the server's jemalloc, by `NAME`: bundled, or debian for the packages of Debian and Ubuntu")
+	completeWith(flags, "allocator", "bundled", "debian")
+}
+
+// defineMaxMemory is for commands that say how full the server is.
+func (f *scanFlags) defineMaxMemory(groups *flagGroups) {
+	sizeFlag(groups.group("Measures"), &f.MaxMemory, "maxmemory", "say how full a server with the limit `SIZE` is; of shards, each one's (default: that of --server-config)")
+}
+
+// defineSeparator is for a command that neither makes families nor selects rows.
+func (f *scanFlags) defineSeparator(groups *flagGroups) {
+	groups.group("Families").StringVar(&f.Separator, "separator", f.Separator, "split names at `TEXT`")
+}
+
+func (f *scanFlags) defineFamilies(groups *flagGroups) {
+	f.defineSeparator(groups)
+	flags := groups.group("Families")
+	countFlag(flags, &f.Depth, "depth", "group by the first `N` segments of a name (default: all)")
+	flags.StringArrayVar(&f.Groups, "group", nil, "count the family `PATTERN` exactly, in one row; repeatable, and the first match wins")
+}
+
+// defineHiding is for commands whose results are shared.
+func (f *scanFlags) defineHiding(flags *pflag.FlagSet) {
+	flags.BoolVar(&f.Mask, "mask", false, "hide tokens and e-mail and IP addresses in names")
+	flags.BoolVar(&f.noMask, "no-mask", false, "show names whole, even in a format that masks them by default")
+	flags.BoolVar(&f.Redact, "redact", false, "as --mask, and also hide the parts of names that few keys have in common")
+}
+
+func (f *scanFlags) defineShards(groups *flagGroups) {
+	groups.group("Input").BoolVar(&f.Shards, "shards", false, "take the inputs as shards of one data set, even if saved over 12 hours apart")
+}
+
+// resolve loads the files that the flags name, and checks the options. Call it once the flags are parsed.
+func (f *scanFlags) resolve() error {
+	f.HidesNames = f.Mask || f.Redact
+	if f.HidesNames && f.noMask {
+		return console.Usagef("--no-mask shows names whole, so it does not go with --mask or --redact")
+	}
+	if f.ServerConfigFile != "" {
+		var err error
+		f.ServerConfig, err = readServerConfig(f.ServerConfigFile)
+		if err != nil {
+			return console.Usagef("--server-config: %w", err)
+		}
+		f.SettingsPaths = append(f.SettingsPaths, f.ServerConfigFile)
+	}
+	if err := f.Validate(); err != nil {
+		return console.Usagef("%w", err)
+	}
+	return nil
+}
+
+// find resolves the flags, and lists the inputs.
+func (f *scanFlags) find(env *console.Env, operands []string) (*dataset.Set, error) {
+	if err := f.resolve(); err != nil {
+		return nil, err
+	}
+	return dataset.Find(env, operands, f.Request)
+}
+
+func readServerConfig(path string) (*memory.Config, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	config, err := memory.ReadConfig(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return config, nil
+}

@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"context"
+	"time"
+
+	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/console"
+	"github.com/rdblens/rdblens/report/internal/dataset"
+	"github.com/rdblens/rdblens/report/internal/formats"
+	"github.com/rdblens/rdblens/report/internal/output"
+)
+
+func trendCommand() command {
+	return command{
+		name:     "trend",
+		operands: "INPUT...",
+		summary:  "tell how fast the data grows, and when the server is full",
+		about: `Takes each dump or saved report as one point in time. Tells how fast the data grows, which
+families drive it, what appeared, vanished, jumped or dropped, and on what day a server
+reaches --maxmemory. Failed backups and one-time jumps do not count as growth.
+
+A folder stands for the points in it, and a subfolder of shards for one point. Dumps are
+analysed with the settings of the newest saved report, unless flags say otherwise.`,
+		examples: []example{
+			{"See when the server will be full", "rdblens trend backups/ --maxmemory 8gb"},
+			{"Chart a year of nightly reports", "rdblens trend reports/ -o trend.html"},
+			{"Fail a job when less than a month is left", "rdblens trend reports/ --maxmemory 8gb --fail-within 30d"},
+		},
+		define: defineTrend,
+	}
+}
+
+type trendFlags struct {
+	scan       *scanFlags
+	where      output.Request
+	metrics    formats.Metrics
+	rows       int
+	failWithin time.Duration
+	partial    bool
+}
+
+func defineTrend(groups *flagGroups) action {
+	f := &trendFlags{scan: newScanFlags(groups)}
+	flags := groups.group("Forecast")
+	sizeFlag(flags, &f.scan.MaxMemory, "maxmemory", "the limit `SIZE`; of shards, each one's (default: that of --server-config, or of the newest report)")
+	durationFlag(flags, &f.failWithin, "fail-within", "exit 1 if a server is full within `DURATION` of the newest point, such as 30d")
+	flags = groups.group("Output")
+	outputFlags(flags, &f.where, f.formats().list()...)
+	countFlag(flags, &f.rows, "rows", "in the table and Markdown, show `N` rows of each list (default 10)")
+	labelFlag(flags, &f.metrics)
+	f.scan.defineHiding(flags)
+	f.scan.defineSelection(groups)
+	f.scan.defineFamilies(groups)
+	f.scan.defineMeasures(groups)
+	flags = groups.group("Input")
+	flags.BoolVar(&f.scan.Shards, "shards", false, "take each subfolder as one point, even if its dumps were saved over 12 hours apart")
+	flags.BoolVar(&f.partial, "partial", false, "leave out the points that cannot be read; still exits 3")
+	return f.run
+}
+
+func (f *trendFlags) formats() formatTable[writer[*report.Trend]] {
+	return formatTable[writer[*report.Trend]]{
+		{output.Table, func(out *output.Output, t *report.Trend) error {
+			return formats.TrendTable(out, t, out.Terminal, f.rows)
+		}},
+		{output.JSON, plain(formats.TrendJSON)},
+		{output.HTML, plain(formats.TrendHTML)},
+		{output.Markdown, func(out *output.Output, t *report.Trend) error { return formats.TrendMarkdown(out, t, f.rows) }},
+		{output.Prometheus, plain(f.metrics.Trend)},
+	}
+}
+
+func (f *trendFlags) run(ctx context.Context, env *console.Env, operands []string) error {
+	if err := f.scan.resolve(); err != nil {
+		return err
+	}
+	history, err := dataset.FindHistory(env, operands, f.scan.Request)
+	if err != nil {
+		return err
+	}
+	outs, err := f.where.Open(env, history.Paths()...)
+	if err != nil {
+		return err
+	}
+	t, damage := history.Trend(ctx, f.partial)
+	if t == nil {
+		return damage
+	}
+	if f.failWithin > 0 && t.Capacity == nil {
+		return console.Advise(console.Usagef("--fail-within needs a limit"), "Give it with --maxmemory or --server-config.")
+	}
+	outs.WarnBesideTable(t.Warnings)
+	if err := writeAll(outs, f.formats(), t); err != nil {
+		return err
+	}
+	if damage == nil && f.failWithin > 0 && (t.IsFull() || t.FullAt != nil && t.FullAt.Sub(t.MeasuredTo) <= f.failWithin) {
+		return console.ErrNegative
+	}
+	return damage
+}

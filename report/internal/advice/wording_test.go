@@ -1,0 +1,39 @@
+package advice
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/rdblens/rdblens/report"
+)
+
+func TestHow(t *testing.T) {
+	type facts = report.AdviceFacts
+	for _, c := range []struct {
+		kind  report.AdviceKind
+		facts facts
+		want  string
+	}{
+		{report.AdviceStuckGroup, facts{Key: "a;b", DB: 2, Group: "$(g)"}, `redis-cli -n 2 XGROUP DESTROY 'a;b' '$(g)'`},
+		{report.AdviceStuckGroup, facts{Key: `"a\xff"`, Group: "g"}, `redis-cli --quoted-input XGROUP DESTROY '"a\xff"' g`},
+		{report.AdviceStuckGroup, facts{Key: "a:*", Group: "*", KeyHidden: true}, "redis-cli XGROUP DESTROY KEY GROUP"},
+		{report.AdviceStuckGroup, facts{Group: "g"}, "redis-cli XGROUP DESTROY KEY g"},
+		{report.AdviceTrim, facts{Type: "stream", Keep: 1000}, "XADD KEY MAXLEN ~ 1000"},
+		{report.AdviceTrim, facts{Type: "list", Keep: 1000}, "plan trim --keep 1000 --type list --no-ttl --min-elements 5001 --newest head"},
+		{report.AdviceTrim, facts{Library: "bullmq", JobState: "failed", Keep: 100}, "removeOnFail: { count: 100 }"},
+		{report.AdviceTrim, facts{Library: "sidekiq", JobState: "dead", Keep: 1000}, "config[:dead_max_jobs] = 1000"},
+		{report.AdviceTrim, facts{Library: "asynq", JobState: "archived", Key: "asynq:{low}:archived"}, "--state=archived --queue=low"},
+		{report.AdviceTrim, facts{Library: "rq", JobState: "failed"}, "failure_ttl="},
+		{report.AdviceTrim, facts{Library: "celery", JobState: "finished"}, "result_expires ="},
+		{report.AdviceCompressValues, facts{Library: "django"}, "ZlibCompressor"},
+	} {
+		r := &report.Report{
+			Sources: []report.Source{{Name: "dump.rdb"}}, Settings: report.Settings{Separator: ":"},
+			Advice: []report.Advice{{Kind: c.kind, Pattern: "p:*", Facts: c.facts}},
+		}
+		Describe(r)
+		if item := r.Advice[0]; !strings.Contains(item.How, c.want) || item.Summary == "" || item.Cost == "" || item.Effort == "" {
+			t.Errorf("%s %+v:\ngot  %s\nwant %s", c.kind, c.facts, item.How, c.want)
+		}
+	}
+}

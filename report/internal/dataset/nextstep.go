@@ -1,0 +1,72 @@
+package dataset
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/parser/input"
+	"github.com/rdblens/rdblens/report/internal/console"
+)
+
+var (
+	errModified        = errors.New("the file was written to or cut while it was read")
+	errReplacedTooLate = fmt.Errorf("%w: it was read, but the next member is a better copy of the same data", input.ErrOrder)
+)
+
+const (
+	takeAnother = "Take a new dump with BGSAVE or 'redis-cli --rdb dump.rdb'."
+	saveRDB     = "Run 'SAVE RDB' in Dragonfly, or start it with --df_snapshot_format=false, and read the .rdb file that it writes."
+	tryPartial  = " 'rdblens report --partial' reports on the keys before the damage."
+)
+
+// nextSteps are tried in order.
+var nextSteps = []struct {
+	cause  error
+	advice string
+}{
+	{errModified, "Run again once the file is whole. Have a backup job write under another name, and then rename."},
+	{input.ErrArchive, "Copy the archive again, and test it with 'tar -tf' or 'unzip -t'."},
+	{input.ErrOrder, "Save the archive to a file, and name that."},
+	{parser.ErrDragonflySnapshot, saveRDB},
+	{parser.ErrOwnType, "rdblens reads only the types of Redis and Valkey. Take the dump from a copy of the server without such keys."},
+	{parser.ErrTruncated, "Check that the save or the copy has finished, and that its disk is not full." + tryPartial},
+	{input.ErrCompression, "Copy the file again, and test it with the tool that compressed it."},
+	{parser.ErrChecksum, "Some bytes changed after the save. Copy the file again, or take a new dump." + tryPartial},
+	{parser.ErrCorrupt, "Copy the file again, or take a new dump." + tryPartial},
+	{parser.ErrUnsupported, "Upgrade rdblens. If the dump is not from a newer server, it is damaged: copy it again." + tryPartial},
+	{parser.ErrNotRDB, "rdblens reads the dump.rdb that a server saves. " + takeAnother},
+	{parser.ErrLimit, "No server is known to write this, so the dump may be damaged: copy it again."},
+	{input.ErrWindow, "Decompress it with the tool that made it, and pipe that into 'rdblens -'."},
+	{input.ErrNoDumps, "Name the folder that holds dump.rdb; 'CONFIG GET dir' tells a server's."},
+	{input.ErrTooMany, "Report on them in groups with -o GROUP.json, and then on those reports."},
+	{fs.ErrPermission, "Run as a user that may read it, or on a copy."},
+}
+
+var nextStepByKind = map[input.Kind]string{
+	input.Empty:             "The job that should have written it may have failed. " + takeAnother,
+	input.Commands:          "rdblens does not replay commands. " + takeAnother,
+	input.Tar:               "Name the archive itself, rather than a folder or another archive that holds it.",
+	input.Zip:               "A zip archive has its index at the end, so it must be a file of its own: save it, uncompressed, and name it.",
+	input.DragonflySnapshot: saveRDB,
+	input.LFSPointer:        "Fetch the dump itself with 'git lfs pull'.",
+	input.Encrypted:         "Decrypt it, and pipe that into 'rdblens -'.",
+	input.Markup:            "The download may have failed; open the file to read why.",
+	input.UTF16:             "Redirection in Windows PowerShell does that, and it cannot be undone. " + takeAnother,
+	input.CLIOutput:         "Keep standard error out of the file. " + takeAnother,
+	input.Compressed:        "Decompress it once, and pipe that into 'rdblens -'.",
+}
+
+// adviseOnInput adds what the user can do about an input's failure.
+func adviseOnInput(err error) error {
+	if wrong, ok := errors.AsType[*input.KindError](err); ok {
+		return console.Advise(err, "%s", nextStepByKind[wrong.Kind])
+	}
+	for _, step := range nextSteps {
+		if errors.Is(err, step.cause) {
+			return console.Advise(err, "%s", step.advice)
+		}
+	}
+	return err
+}

@@ -1,0 +1,134 @@
+package dataset
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"sync/atomic"
+	"time"
+
+	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/parser/input"
+	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/analyze"
+	"github.com/rdblens/rdblens/report/internal/console"
+	"github.com/rdblens/rdblens/report/internal/scan"
+)
+
+// A shard is one input: a dump, or a saved report.
+type shard struct {
+	input.Source
+	operand    string // what the user named to reach it, if not the shard itself
+	env        *console.Env
+	hidesNames bool
+
+	onSaved func(*report.Report) // if set, peek hands it the sums of a saved report
+
+	// What peek found.
+	peeked   bool
+	savedAt  time.Time
+	identity identity
+	settings *report.Settings // nil for a dump
+	err      error
+	held     *input.File   // a stream, which cannot be opened again
+	heldHead []byte        // what peek took from it
+	archive  *pipedArchive // nil unless the input is one
+
+	replacesLast bool // it is a member of a piped archive, and counts instead of the one before
+
+	reading      atomic.Pointer[input.File] // for the progress bar
+	done         atomic.Bool
+	fileReplaced bool // another file took its name during the read
+}
+
+// read passes the whole content to consume.
+func (s *shard) read(consume func(file *input.File, content io.Reader) error) error {
+	defer s.done.Store(true)
+	if s.err != nil {
+		return s.err
+	}
+	file := s.held
+	if file == nil {
+		var err error
+		file, err = s.Open(s.env.Stdin)
+		if err != nil {
+			return s.explain(err)
+		}
+	}
+	s.reading.Store(file)
+	defer s.reading.Store(nil)
+	defer file.Close()
+	content := io.MultiReader(bytes.NewReader(s.heldHead), file)
+	s.held, s.heldHead = nil, nil
+	return s.explain(consume(file, content))
+}
+
+// scan opens the dump, and has run read it.
+func (s *shard) scan(r *Request, cores int, run func(*scan.Scan) error) error {
+	if s.settings != nil {
+		return s.notADump()
+	}
+	return s.read(func(file *input.File, content io.Reader) error {
+		dump := analyze.Dump{Name: s.Name(), Src: dumpSource{content, file}, ModTime: file.ModTime(), CommandBytes: s.CommandBytes, Cores: cores, Preamble: r.Preamble}
+		dump.Input, dump.NeverStalls = s.operand, file.IsStored()
+		scan, err := analyze.Open(dump, &r.Options)
+		if err == nil {
+			err = run(scan)
+		}
+		s.fileReplaced = file.Replaced()
+		// A checksum vouches for what was read, and an append-only file grows all the time.
+		_, damaged := errors.AsType[*parser.Error](err)
+		if file.Modified() && (damaged || err == nil && !scan.Info().Verified && scan.Info().CommandBytes == 0) {
+			return &input.Error{Path: s.Name(), Err: errors.Join(errModified, err)}
+		}
+		return err
+	})
+}
+
+// A dumpSource lets a scan ask at its end for the commands that follow the dump, which a piped archive shows only then.
+type dumpSource struct {
+	io.Reader
+	file *input.File
+}
+
+func (d dumpSource) CommandBytes() int64 { return d.file.CommandBytes() }
+
+func (s *shard) notADump() error {
+	return console.Advise(errors.New(s.Name()+" is a saved report, which holds only sums and top keys"), "This command needs the dump itself.")
+}
+
+// load reads the saved report.
+func (s *shard) load() (*report.Report, error) {
+	var saved *report.Report
+	err := s.read(func(_ *input.File, content io.Reader) (err error) {
+		saved, err = report.Decode(content)
+		if err != nil {
+			return &input.Error{Path: s.Name(), Err: err}
+		}
+		return nil
+	})
+	return saved, err
+}
+
+// warnings are about the file, not the dump, so a report does not keep them.
+func (s *shard) warnings() []report.Warning {
+	if !s.fileReplaced {
+		return nil
+	}
+	return []report.Warning{{Source: s.Name(), Message: "the file was replaced while it was read; the results describe the earlier one"}}
+}
+
+// explain gives a failure of the input its name and a next step. It leaves other errors alone.
+func (s *shard) explain(err error) error {
+	if damage, ok := errors.AsType[*parser.Error](err); ok && s.hidesNames {
+		damage.Key = nil
+	}
+	if _, named := errors.AsType[*input.Error](err); named {
+		return adviseOnInput(err)
+	}
+	if _, ok := errors.AsType[*parser.Error](err); ok || errors.Is(err, parser.ErrLimit) {
+		return adviseOnInput(fmt.Errorf("%s: %w", s.Name(), err))
+	}
+	return err
+}

@@ -1,0 +1,136 @@
+package forecast
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/family"
+	"github.com/rdblens/rdblens/report/internal/keyname"
+)
+
+// maxFigures bounds the families times the points, so that a long history has fewer families.
+const maxFigures = 400_000
+
+// broader maps a pattern to one that took its keys on some night. It has no cycles.
+type broader map[string]string
+
+func (b broader) broadest(pattern string) string {
+	for next, ok := b[pattern]; ok; next, ok = b[pattern] {
+		pattern = next
+	}
+	return pattern
+}
+
+func (b broader) join(narrow, broad string) {
+	narrow, broad = b.broadest(narrow), b.broadest(broad)
+	if narrow != broad {
+		b[narrow] = broad
+	}
+}
+
+// alignPatterns compares each usable point with the one before.
+func (h *history) alignPatterns() broader {
+	b := broader{}
+	separator := h.newest().settings.Separator
+	var before []report.Family
+	for _, point := range h.usable {
+		after := h.points[point].families()
+		gone, added := onlyIn(before, after), onlyIn(after, before)
+		if len(before) > 0 && len(gone)+len(added) > 0 {
+			for _, pair := range family.Align(before, after, separator) {
+				for _, member := range pair.Members {
+					b.join(member, pair.Pattern)
+				}
+			}
+			b.joinCovered(gone, after, separator)
+			b.joinCovered(added, before, separator)
+		}
+		before = after
+	}
+	return b
+}
+
+func onlyIn(families, others []report.Family) []report.Family {
+	known := make(map[string]bool, len(others))
+	for i := range others {
+		known[others[i].Pattern] = true
+	}
+	var only []report.Family
+	for i := range families {
+		if !known[families[i].Pattern] {
+			only = append(only, families[i])
+		}
+	}
+	return only
+}
+
+// joinCovered joins families to the rows of another night that --group or --depth made to take them.
+func (b broader) joinCovered(families, others []report.Family, separator string) {
+	var patterns []string
+	var compiled []*keyname.Pattern
+	for i := range others {
+		if f := &others[i]; f.Group || strings.HasSuffix(f.Pattern, separator+"**") {
+			if pattern, err := keyname.CompilePattern(f.Pattern, separator); err == nil {
+				patterns, compiled = append(patterns, f.Pattern), append(compiled, pattern)
+			}
+		}
+	}
+	matcher := keyname.NewMatcher(compiled)
+	for i := range families {
+		if first := matcher.First(keyname.AsName(families[i].Pattern)); first >= 0 {
+			b.join(families[i].Pattern, patterns[first])
+		}
+	}
+}
+
+// familiesOf returns the memory of the largest families at each point, under the names that rename gives them.
+func (h *history) familiesOf(rename func(pattern string) string) []report.TrendFamily {
+	peaks := map[string]int64{}
+	for _, p := range h.points {
+		for _, r := range p.rows {
+			pattern := rename(r.pattern.Value())
+			peaks[pattern] = max(peaks[pattern], r.memoryBytes)
+		}
+	}
+	patterns := slices.SortedFunc(maps.Keys(peaks), func(a, b string) int { return cmp.Or(cmp.Compare(peaks[b], peaks[a]), cmp.Compare(a, b)) })
+	memory := map[string][]int64{restPattern: make([]int64, len(h.points))}
+	for _, pattern := range patterns[:min(len(patterns), maxFamilies, maxFigures/len(h.points))] {
+		memory[pattern] = make([]int64, len(h.points))
+	}
+	for i, p := range h.points {
+		memory[restPattern][i] += p.restBytes
+		for _, r := range p.rows {
+			bytes, kept := memory[rename(r.pattern.Value())]
+			if !kept {
+				bytes = memory[restPattern]
+			}
+			bytes[i] += r.memoryBytes
+		}
+	}
+	families := []report.TrendFamily{}
+	for pattern, bytes := range memory {
+		if slices.Max(bytes) > 0 {
+			families = append(families, report.TrendFamily{Pattern: pattern, MemoryBytes: bytes})
+		}
+	}
+	return families
+}
+
+// familySeries returns a family's memory at the points that have any, with its steps found.
+func (h *history) familySeries(f *report.TrendFamily) series {
+	present := slices.DeleteFunc(h.seriesOf(func(point int) int64 { return f.MemoryBytes[point] }), func(x sample) bool { return x.bytes == 0 })
+	present.findSteps()
+	return present
+}
+
+// growthOf returns a family's growth a day, measured from fromDay on. It is 0 for one that is gone.
+func (h *history) growthOf(f *report.TrendFamily, fromDay float64) int64 {
+	window := h.familySeries(f).since(fromDay)
+	if len(window) == 0 || window[len(window)-1].day < 0 || -window[0].day < shortestDays {
+		return 0
+	}
+	return round(window.fit().perDay)
+}

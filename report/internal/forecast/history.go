@@ -1,0 +1,174 @@
+package forecast
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/settings"
+	"github.com/rdblens/rdblens/report/internal/text"
+)
+
+// ErrSameTime says that two points with different keys were saved in the same second.
+var ErrSameTime = errors.New("were saved at the same time with different keys, so they look like the shards of one data set")
+
+// A history is the points in order, each time only once.
+type history struct {
+	points   []*Point
+	leftOut  []report.LeftOut // for each point
+	usable   []int            // the points that are not left out; never empty
+	warnings []report.Warning
+}
+
+func newHistory(points []*Point) (*history, error) {
+	h := &history{warnings: []report.Warning{}}
+	for _, p := range slices.SortedStableFunc(slices.Values(points), func(a, b *Point) int { return a.SavedAt.Compare(b.SavedAt) }) {
+		if err := h.add(p); err != nil {
+			return nil, err
+		}
+	}
+	h.leaveOutFailedBackups()
+	h.warnOfNewest()
+	return h, nil
+}
+
+func (h *history) warn(code, source, format string, args ...any) {
+	h.warnings = append(h.warnings, report.Warning{Code: code, Source: source, Message: fmt.Sprintf(format, args...)})
+}
+
+func (h *history) add(p *Point) error {
+	const closeTogether = 5 * time.Minute
+	if len(h.points) > 0 {
+		last := h.points[len(h.points)-1]
+		if err := checkComparable(last, p); err != nil {
+			return err
+		}
+		switch gap := p.SavedAt.Sub(last.SavedAt); {
+		case gap == 0 && (p.Totals.Keys != last.Totals.Keys || p.Totals.DumpBytes != last.Totals.DumpBytes):
+			return fmt.Errorf("%s and %s %w", last.Name, p.Name, ErrSameTime)
+		case gap == 0:
+			h.warn("trend-repeated", p.Name, "it shows the same save as %s, which counts once", last.Name)
+			return nil
+		case gap < closeTogether:
+			h.warn("trend-shards", p.Name, "it was saved %s after %s; if they are shards, put them in a subfolder",
+				text.Seconds(int64(gap/time.Second)), last.Name)
+		}
+	}
+	h.points = append(h.points, p)
+	return nil
+}
+
+// checkComparable lets groups and depth differ, since families are compared under the broader pattern.
+func checkComparable(earlier, later *Point) error {
+	was, earlierErr := settings.Of(earlier.settings)
+	is, laterErr := settings.Of(later.settings)
+	if err := cmp.Or(earlierErr, laterErr); err != nil {
+		return err
+	}
+	is.Groups, is.Depth = was.Groups, was.Depth
+	if !was.Selection.Big { // the limits then change no figure of a trend
+		is.Big = was.Big
+	}
+	if d, differs := was.Differs(is); differs {
+		return fmt.Errorf("%w: %s was made with %s, and %s with %s", settings.ErrIncompatible, earlier.Name, d.Ours, later.Name, d.Theirs)
+	}
+	if earlier.settings.Redacted && later.settings.Redacted && is.HidesSelection() {
+		return fmt.Errorf("%w: --redact has hidden the selection of %s and %s, so they may be of different keys", settings.ErrIncompatible, earlier.Name, later.Name)
+	}
+	return nil
+}
+
+var leftOutReasons = map[report.LeftOut]string{
+	report.LeftOutEmpty:        "has no keys",
+	report.LeftOutPartial:      "was read only in part",
+	report.LeftOutMissingShard: "has fewer shards and less data than the one before",
+}
+
+func (h *history) leaveOutFailedBackups() {
+	h.leftOut = make([]report.LeftOut, len(h.points))
+	for i := range h.points {
+		h.leftOut[i] = h.failureOf(i)
+		if h.leftOut[i] == "" {
+			h.usable = append(h.usable, i)
+		}
+	}
+	// A state that lasts is the data's own, unless it is damage. Nor can every point be left out.
+	const lasting = 3
+	after := 0
+	if len(h.usable) > 0 {
+		after = h.usable[len(h.usable)-1] + 1
+	}
+	for i := after; i < len(h.points); i++ {
+		if after == 0 || len(h.points)-after >= lasting && h.leftOut[i] != report.LeftOutPartial {
+			h.leftOut[i], h.usable = "", append(h.usable, i)
+		}
+	}
+	for i, p := range h.points {
+		if reason := leftOutReasons[h.leftOut[i]]; reason != "" {
+			h.warn("trend-left-out", p.Name, "the backup of %s %s, so it counts in no estimate", text.Day(p.SavedAt), reason)
+		}
+	}
+}
+
+func (h *history) failureOf(i int) report.LeftOut {
+	p := h.points[i]
+	switch {
+	case p.isPartial():
+		return report.LeftOutPartial
+	case p.Totals.Keys == 0:
+		return report.LeftOutEmpty
+	case len(h.usable) == 0:
+		return ""
+	}
+	// If a cluster loses a shard on purpose, the others take its keys.
+	last := h.newest()
+	if lost := len(last.sources) - len(p.sources); lost > 0 && p.Totals.Keys < last.Totals.Keys-last.Totals.Keys/int64(2*len(last.sources)) {
+		return report.LeftOutMissingShard
+	}
+	return ""
+}
+
+// newest returns the last usable point.
+func (h *history) newest() *Point {
+	return h.points[h.usable[len(h.usable)-1]]
+}
+
+// warnOfNewest passes on the warnings of the point that the forecast starts from, and names the last change of server.
+func (h *history) warnOfNewest() {
+	newest := h.newest()
+	h.warnings = append(h.warnings, newest.warnings...)
+	for _, i := range slices.Backward(h.usable) {
+		if was, is := h.points[i].sources[0].MemoryModel, newest.sources[0].MemoryModel; was != is {
+			h.warn("trend-server", "", "memory is that of %s until %s, and of %s at the end, which may show as a jump or a drop",
+				was, text.Day(h.points[i].SavedAt), is)
+			return
+		}
+	}
+}
+
+// seriesOf returns a figure at each usable point, with time counted back from the newest.
+func (h *history) seriesOf(figure func(point int) int64) series {
+	s := make(series, len(h.usable))
+	for i, point := range h.usable {
+		s[i] = sample{point: point, day: h.points[point].SavedAt.Sub(h.newest().SavedAt).Hours() / 24, bytes: float64(figure(point))}
+	}
+	return s
+}
+
+// totalSeries returns a figure of the whole data set, with its steps found. The events of
+// its families help: a step that stands out in one family may be lost in the noise of the others.
+func (h *history) totalSeries(figure func(*Point) int64, familyEvents []report.TrendEvent) series {
+	changes := map[time.Time]int64{}
+	for _, e := range familyEvents {
+		changes[e.SavedAt] += e.AfterBytes - e.BeforeBytes
+	}
+	s := h.seriesOf(func(point int) int64 { return figure(h.points[point]) })
+	for i := range s {
+		s[i].familySteps = float64(changes[h.points[s[i].point].SavedAt])
+	}
+	s.findSteps()
+	return s
+}

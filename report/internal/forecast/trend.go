@@ -1,0 +1,99 @@
+// Package forecast tells from the states of a data set how it grows, what happened to it, and when it will be full.
+//
+// Backups fail, and data is imported and purged. So failed backups are left out,
+// sudden steps are found by medians, and only then is a line fitted between the steps.
+package forecast
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/redact"
+)
+
+// Options choose what a trend forecasts and shows.
+type Options struct {
+	// MaxMemory is each server's limit. With 0, it is the one that the newest report recorded.
+	MaxMemory int64
+	// Mask and Redact hide names as the flags of those names do.
+	Mask, Redact bool
+}
+
+// Of returns the trend of points, which may be in any order.
+func Of(points []*Point, o Options) (*report.Trend, error) {
+	if len(points) == 0 {
+		return nil, errors.New("a trend needs at least one dump or report")
+	}
+	h, err := newHistory(points)
+	if err != nil {
+		return nil, err
+	}
+	t := &report.Trend{SchemaVersion: report.SchemaVersion, Warnings: h.warnings, Settings: h.newest().settings}
+	for i, p := range h.points {
+		t.Points = append(t.Points, p.TrendPoint)
+		t.Points[i].LeftOut = h.leftOut[i]
+	}
+	t.Families, t.Events = h.familiesOf(h.naming(t, o)), []report.TrendEvent{}
+	for i := range t.Families {
+		t.Events = append(t.Events, h.familyEvents(&t.Families[i])...)
+	}
+	fromDay := h.measure(t, h.totalSeries((*Point).DataBytes, t.Events))
+	forecast(t, h.newest(), o.MaxMemory)
+	t.Events = append(t.Events, h.totalEvents(h.totalSeries((*Point).memoryBytes, t.Events))...)
+	for i := range t.Families {
+		t.Families[i].BytesPerDay = h.growthOf(&t.Families[i], fromDay)
+	}
+	sortFamilies(t.Families, h.usable[len(h.usable)-1])
+	slices.SortFunc(t.Events, compareEvents)
+	return t, nil
+}
+
+// naming returns what each pattern is shown as, and hides the names in t's settings likewise.
+// If any point was masked or redacted, all are.
+func (h *history) naming(t *report.Trend, o Options) func(pattern string) string {
+	level := redact.LevelOf(report.Settings{Masked: o.Mask, Redacted: o.Redact})
+	for _, p := range h.points {
+		level = max(level, redact.LevelOf(p.settings))
+	}
+	broader := h.alignPatterns()
+	if level == redact.Show {
+		return broader.broadest
+	}
+	// Names that few keys have in common are judged by the newest point. All that it lacks are hidden.
+	newest := &report.Report{Families: h.newest().families(), Settings: t.Settings}
+	names := redact.Report(newest, level)
+	t.Settings = newest.Settings
+	shown := map[string]string{}
+	return func(pattern string) string {
+		if _, known := shown[pattern]; !known {
+			shown[pattern] = names.Pattern(broader.broadest(pattern))
+		}
+		return shown[pattern]
+	}
+}
+
+func sortFamilies(families []report.TrendFamily, newest int) {
+	slices.SortFunc(families, func(a, b report.TrendFamily) int {
+		return cmp.Or(
+			cmp.Compare(max(b.BytesPerDay, -b.BytesPerDay), max(a.BytesPerDay, -a.BytesPerDay)),
+			cmp.Compare(b.MemoryBytes[newest], a.MemoryBytes[newest]),
+			cmp.Compare(a.Pattern, b.Pattern))
+	})
+}
+
+// compareEvents puts the whole data set before the families of the same time, and those by size.
+func compareEvents(a, b report.TrendEvent) int {
+	if order := a.SavedAt.Compare(b.SavedAt); order != 0 || a.Pattern == b.Pattern {
+		return cmp.Or(order, cmp.Compare(a.Kind, b.Kind))
+	}
+	size := func(e report.TrendEvent) int64 { return max(e.AfterBytes-e.BeforeBytes, e.BeforeBytes-e.AfterBytes) }
+	switch {
+	case a.Pattern == nil:
+		return -1
+	case b.Pattern == nil:
+		return 1
+	}
+	return cmp.Or(cmp.Compare(size(b), size(a)), cmp.Compare(*a.Pattern, *b.Pattern))
+}

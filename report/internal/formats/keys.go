@@ -1,0 +1,78 @@
+package formats
+
+import (
+	"io"
+	"strconv"
+	"time"
+
+	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/text"
+	"github.com/rdblens/rdblens/report/internal/view"
+)
+
+// KeyNames returns a writer of one name a line, in quotes if it needs them.
+func KeyNames(w io.Writer) report.KeyWriter {
+	return &lines{out: w, appendRow: func(dst []byte, k *report.KeyView, long *text.Overflow) []byte {
+		return append(appendQuoted(dst, k.Name, long), '\n')
+	}}
+}
+
+// RawKeyNames returns a writer of each name's own bytes and a NUL.
+func RawKeyNames(w io.Writer) report.KeyWriter {
+	return &lines{out: w, appendRow: func(dst []byte, k *report.KeyView, long *text.Overflow) []byte {
+		return append(long.Text(dst, k.Name, text.Verbatim), 0)
+	}}
+}
+
+// lines writes rows that need no further layout. The header waits for the
+// first of them, so that an unreadable input prints nothing.
+type lines struct {
+	out       io.Writer
+	header    []byte
+	appendRow func(dst []byte, k *report.KeyView, long *text.Overflow) []byte
+}
+
+func (l *lines) Append(dst []byte, k *report.KeyView) []byte {
+	return l.appendRow(dst, k, nil)
+}
+
+func (l *lines) Write(rows []byte) error {
+	for _, text := range [...][]byte{l.header, rows} {
+		if len(text) == 0 {
+			continue
+		}
+		if _, err := l.out.Write(text); err != nil {
+			return err
+		}
+	}
+	l.header = nil
+	return nil
+}
+
+func (l *lines) WriteLong(k *report.KeyView) error {
+	if err := l.Write(nil); err != nil {
+		return err
+	}
+	long := text.OverflowTo(l.out)
+	return long.Finish(l.appendRow(nil, k, long))
+}
+
+func (l *lines) Close() error { return l.Write(nil) }
+
+func appendQuoted(dst, name []byte, long *text.Overflow) []byte {
+	if text.IsBare(name) {
+		return long.Text(dst, name, text.Verbatim)
+	}
+	return append(long.Text(append(dst, '"'), name, text.AppendInQuotes), '"')
+}
+
+// appendExact writes a column's number for a program to read.
+func appendExact(dst []byte, kind view.ValueKind, n int64) []byte {
+	switch kind {
+	case view.FlagKind:
+		return strconv.AppendBool(dst, n != 0)
+	case view.TimeKind:
+		return time.UnixMilli(n).UTC().AppendFormat(dst, time.RFC3339)
+	}
+	return appendDecimal(dst, n)
+}

@@ -1,0 +1,171 @@
+package formats
+
+import (
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/rdblens/rdblens/report/internal/text"
+	"github.com/rdblens/rdblens/report/internal/view"
+)
+
+// A markdownText is paragraphs whose content is already inert.
+type markdownText []string
+
+// add appends a paragraph of lines, unless it is empty.
+func (t *markdownText) add(lines ...string) {
+	if paragraph := strings.Join(lines, "\n"); paragraph != "" {
+		*t = append(*t, paragraph)
+	}
+}
+
+func (t markdownText) String() string { return strings.Join(t, "\n\n") + "\n" }
+
+// writeMarkdown writes d.
+func writeMarkdown(w io.Writer, d *view.Document) error {
+	var t markdownText
+	if d.Kind == "" {
+		t.add("# " + sentence(d.Title))
+	} else {
+		t.add("# " + d.Kind + ": " + sentence(d.Title))
+	}
+	t.add(prose(strings.Join(d.Origin, " · ")))
+	opening := factLines(d.Facts)
+	for _, warning := range d.Warnings {
+		opening = append(opening, "- **Warning:** "+sentence(warning))
+	}
+	t.add(opening...)
+	for _, notice := range d.Notices {
+		t.add("> " + note(notice))
+	}
+	if s := d.Summary; len(s.Details) > 0 {
+		t.add("**" + prose(s.Headline) + "**, with " + prose(strings.Join(s.Details, " and ")) + ".")
+	} else if s.Headline != "" {
+		t.add("**" + prose(s.Headline) + ".**")
+	}
+	t.add(sentence(d.Summary.Lead))
+	t.block(d.Findings)
+	for _, section := range d.Sections {
+		t.add("## " + prose(section.Title))
+		if section.Aside != "" {
+			t.add(prose(text.Capitalized(section.Aside)) + ".")
+		}
+		for _, block := range section.Blocks {
+			t.block(block)
+		}
+	}
+	t.about(d)
+	_, err := io.WriteString(w, t.String())
+	return err
+}
+
+func (t *markdownText) about(d *view.Document) {
+	var lines []string
+	for _, about := range d.About {
+		lines = append(lines, "- "+prose(about))
+	}
+	for _, caveat := range d.Caveats {
+		lines = append(lines, "- "+sentence(caveat))
+	}
+	if len(lines) > 0 {
+		t.add("## About these figures")
+		t.add(lines...)
+	}
+}
+
+func (t *markdownText) block(block view.Block) {
+	switch block := block.(type) {
+	case *view.Table:
+		t.table(block)
+	case view.Paragraph:
+		if block.Lead == "" {
+			t.add(sentence(block.Text))
+		} else {
+			t.add("**" + prose(block.Lead) + ":** " + sentence(block.Text))
+		}
+	case view.Notes:
+		var lines []string
+		for _, n := range block {
+			lines = append(lines, "- "+note(n))
+		}
+		t.add(lines...)
+	case view.Facts:
+		t.add(factLines(block)...)
+	case view.Commands:
+		t.add(codeBlock(block))
+	}
+}
+
+func note(n view.Note) string {
+	if n.Headline == "" {
+		return sentence(n.Detail)
+	}
+	return "**" + prose(n.Headline) + ".** " + sentence(n.Detail)
+}
+
+func factLines(facts view.Facts) (lines []string) {
+	for _, fact := range facts {
+		lines = append(lines, "- "+prose(fact.Label)+": "+sentence(fact.Text))
+	}
+	return lines
+}
+
+// codeBlock fences commands with more backticks than any of them has in a row.
+func codeBlock(commands view.Commands) string {
+	fence, body := "```", commands.String()
+	for strings.Contains(body, fence) {
+		fence += "`"
+	}
+	return fence + "\n" + body + "\n" + fence
+}
+
+// table writes the figures and then the name, as on a terminal. The rows' notes follow as a list.
+func (t *markdownText) table(table *view.Table) {
+	var rows [][]string
+	var notes []string
+	for _, row := range table.Rows {
+		var cells []string
+		for _, cell := range row.Cells {
+			cells = append(cells, prose(text.Clip(cell.Text, view.LongestCell)))
+		}
+		name := prose(text.Clip(row.Name, longestName))
+		if table.Code && !row.Remainder {
+			name = code(row.Name)
+		}
+		if row.Note != "" {
+			notes = append(notes, "- "+name+": "+prose(row.Note))
+		}
+		if row.Paste != "" {
+			notes = append(notes, "- "+name+":"+strings.ReplaceAll("\n"+codeBlock(view.Commands{row.Paste}), "\n", "\n  "))
+		}
+		if row.Big {
+			name += " **big**"
+		}
+		rows = append(rows, append(cells, name))
+	}
+	t.grid(append(slices.Clip(table.Columns), view.Column{Title: table.NameTitle, Words: true}), rows)
+	t.add(notes...)
+}
+
+// grid writes cells that are inert already, but for a column in which all are empty.
+func (t *markdownText) grid(columns []view.Column, rows [][]string) {
+	if len(rows) == 0 {
+		return
+	}
+	lines := slices.Repeat([]string{"|"}, 2+len(rows))
+	for i, c := range columns {
+		if !slices.ContainsFunc(rows, func(row []string) bool { return row[i] != "" }) {
+			continue
+		}
+		rule := " --: |"
+		if c.Words {
+			rule = " :-- |"
+		}
+		lines[0] += " " + prose(c.Title) + " |"
+		lines[1] += rule
+		for at, row := range rows {
+			lines[2+at] += " " + row[i] + " |"
+		}
+	}
+	t.add(lines...)
+}

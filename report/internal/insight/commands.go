@@ -1,0 +1,191 @@
+package insight
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/text"
+)
+
+// Placeholders stand for what the report cannot name, such as a pipe.
+const (
+	inputPlaceholder  = "DUMP"
+	configPlaceholder = "CONFIG"
+)
+
+// shardsGap is well within how far apart dumps may be saved before they need --shards.
+const shardsGap = 6 * time.Hour
+
+// A Commands words the command lines that look further into a report's dumps, under its own settings and selection.
+// It returns "" for one that would be too long to offer, or could not be shown as it must be typed.
+type Commands struct {
+	settings *report.Settings
+	sources  []report.Source
+	groups   []string // those that have keys
+	inputs   string
+}
+
+// CommandsFor returns the writer of commands on the dumps of r.
+func CommandsFor(r *report.Report) Commands {
+	c := Commands{settings: &r.Settings, sources: r.Sources, inputs: inputsOf(r.Sources)}
+	empty := map[string]bool{}
+	for i := range r.Families {
+		empty[r.Families[i].Pattern] = r.Families[i].Keys == 0
+	}
+	c.groups = slices.DeleteFunc(slices.Clone(r.Settings.Groups), func(group string) bool { return empty[group] })
+	return c
+}
+
+func inputsOf(sources []report.Source) string {
+	const longestInputs = 600
+	var words []string
+	var saved []time.Time
+	for i := range sources {
+		if word := inputWord(&sources[i]); !slices.Contains(words, word) {
+			words = append(words, word)
+		}
+		if sources[i].SavedAt != nil {
+			saved = append(saved, *sources[i].SavedAt)
+		}
+	}
+	inputs := strings.Join(words, " ")
+	if len(inputs) > longestInputs || text.Printable(inputs) != inputs {
+		inputs = inputPlaceholder
+	}
+	if len(saved) > 1 && slices.MaxFunc(saved, time.Time.Compare).Sub(slices.MinFunc(saved, time.Time.Compare)) > shardsGap {
+		return "--shards " + inputs
+	}
+	return inputs
+}
+
+func inputWord(s *report.Source) string {
+	name := cmp.Or(s.Input, s.Name)
+	switch {
+	case name == "stdin", name == "-":
+		return inputPlaceholder
+	case strings.HasPrefix(name, "-"):
+		name = "./" + name
+	}
+	return text.ShellWord(name)
+}
+
+// KeysOf lists the keys of a row, or of a branch of the prefix tree.
+func (c Commands) KeysOf(pattern string) string { return c.forRow("keys", pattern) }
+
+// NoTTLKeysOf lists those of KeysOf that never expire.
+func (c Commands) NoTTLKeysOf(pattern string) string {
+	if slices.Contains(c.settings.Filters, "--no-ttl") {
+		return ""
+	}
+	return c.forRow("keys", pattern, "--no-ttl")
+}
+
+// PlanForRow writes a plan for the keys of a row. Action is all that follows "rdblens plan", but for the selection.
+func (c Commands) PlanForRow(action, pattern string) string { return c.forRow("plan "+action, pattern) }
+
+// PlanForKey writes a plan for one key, given the pattern that has its name and no wildcard.
+func (c Commands) PlanForKey(action, pattern string, db int) string {
+	return c.line("plan "+action, []string{fmt.Sprint("--db ", db), "--family " + text.ShellWord(pattern)}, nil)
+}
+
+// forRow words a command on those keys of a row that the further flags select.
+func (c Commands) forRow(command, pattern string, flags ...string) string {
+	if c.settings.Redacted { // a redacted row sums several, and no --row names it
+		return ""
+	}
+	// A second --row would widen the selection.
+	filters := slices.DeleteFunc(slices.Clone(c.settings.Filters), isRowFlag)
+	selection := slices.Concat([]string{"--row " + text.ShellWord(pattern)}, filters, flags)
+	// Any group may change what folds, but in a long list only those that could take the row's keys are worth the room.
+	if line := c.line(command, selection, c.groups); line != "" {
+		return line
+	}
+	return c.line(command, selection, slices.DeleteFunc(slices.Clone(c.groups), func(group string) bool { return !startAlike(group, pattern) }))
+}
+
+// startAlike reports whether two patterns agree up to the first wildcard or escape of either.
+func startAlike(a, b string) bool {
+	end := min(strings.IndexAny(a+"*", `*[\`), strings.IndexAny(b+"*", `*[\`))
+	return a[:end] == b[:end]
+}
+
+func isRowFlag(flag string) bool { return strings.HasPrefix(flag, "--row ") }
+
+// KeysWith lists the report's keys that flag selects.
+func (c Commands) KeysWith(flag string) string {
+	if flag == "" {
+		return ""
+	}
+	filters := slices.DeleteFunc(slices.Clone(c.settings.Filters), func(other string) bool { return other == flag })
+	return c.line("keys", append([]string{flag}, filters...), c.groups)
+}
+
+// line words a command with its selection, and the settings that the selection depends on.
+func (c Commands) line(command string, selection []string, groups []string) string {
+	if slices.ContainsFunc(selection, func(flag string) bool { return strings.HasSuffix(flag, " '<redacted>'") }) {
+		return ""
+	}
+	words, s := append([]string{"rdblens " + command}, selection...), c.settings
+	if s.Separator != ":" {
+		words = append(words, "--separator "+text.ShellWord(s.Separator))
+	}
+	if slices.ContainsFunc(selection, isRowFlag) {
+		if s.Depth > 0 {
+			words = append(words, fmt.Sprint("--depth ", s.Depth))
+		}
+		for _, group := range groups {
+			words = append(words, "--group "+text.ShellWord(group))
+		}
+	}
+	if s.Big != report.DefaultBigLimits() && slices.Contains(selection, "--big") {
+		words = append(words, fmt.Sprintf("--big-string %d --big-elements %d --big-collection %d", s.Big.StringBytes, s.Big.Elements, s.Big.CollectionBytes))
+	}
+	return offered(slices.Concat(words, c.measures(), []string{c.inputs}))
+}
+
+// measures returns the flags that say what a key costs.
+func (c Commands) measures() (flags []string) {
+	s := c.settings
+	if s.Server != "" {
+		flags = append(flags, "--server "+text.ShellWord(s.Server))
+	}
+	if s.Allocator != "" {
+		flags = append(flags, "--allocator "+text.ShellWord(s.Allocator))
+	}
+	if len(s.ServerConfigChanges) > 0 {
+		flags = append(flags, "--server-config "+text.ShellWord(cmp.Or(s.ServerConfigFile, configPlaceholder)))
+	}
+	return flags
+}
+
+// Show looks inside a key, if the report has its real name.
+func (c Commands) Show(k *report.Key) string {
+	if k.KeyTruncated || k.KeyHidden || c.settings.Redacted {
+		return ""
+	}
+	words, name := append([]string{"rdblens show"}, c.measures()...), text.Quote(k.Name())
+	if k.DB != 0 {
+		words = append(words, fmt.Sprint("--db ", k.DB))
+	}
+	if strings.HasPrefix(name, "-") {
+		words = append(words, "--")
+	}
+	source := &report.Source{Name: k.Source}
+	if i := slices.IndexFunc(c.sources, func(s report.Source) bool { return s.Name == k.Source }); i >= 0 {
+		source = &c.sources[i]
+	}
+	return offered(append(words, text.ShellWord(name), inputWord(source)))
+}
+
+func offered(words []string) string {
+	const longest = 2000
+	line := strings.Join(words, " ")
+	if len(line) > longest || text.Printable(line) != line {
+		return ""
+	}
+	return line
+}

@@ -1,0 +1,43 @@
+package insight
+
+import "github.com/rdblens/rdblens/report"
+
+// Capacity says how full one server of a report is. It is nil if its limit is not known.
+func Capacity(r *report.Report, s *report.Source) *report.Capacity {
+	if s.MaxMemoryBytes <= 0 {
+		return nil
+	}
+	c := &report.Capacity{Source: s.Name, MaxMemoryBytes: s.MaxMemoryBytes, UsedBytes: s.MemoryBytes + s.KeyspaceTableBytes, Estimated: true}
+	// What this server used says nothing of another release. If it used less than the keys take once loaded, a restart needs more.
+	if s.UsedMemory != nil && r.Settings.Server == "" && *s.UsedMemory >= c.UsedBytes {
+		c.UsedBytes, c.Estimated = *s.UsedMemory, false
+	}
+	return c
+}
+
+// Fullest returns the Capacity of the server that is nearest its limit, or nil.
+func Fullest(r *report.Report) (fullest *report.Capacity) {
+	for i := range r.Sources {
+		c := Capacity(r, &r.Sources[i])
+		if c != nil && (fullest == nil || Fullness(c) > Fullness(fullest)) {
+			fullest = c
+		}
+	}
+	return fullest
+}
+
+// Fullness is the share of the limit that is used. It may pass 1.
+func Fullness(c *report.Capacity) float64 {
+	return float64(c.UsedBytes) / float64(c.MaxMemoryBytes)
+}
+
+// ProjectedCapacity says how full a projected shard would be, at the limit of the fullest server.
+// It takes a share of today's keyspace tables. It is nil if no limit is known.
+func ProjectedCapacity(r *report.Report, shard *report.ProjectedShard) *report.Capacity {
+	fullest := Fullest(r)
+	if fullest == nil {
+		return nil
+	}
+	tables := int64(float64(r.KeyspaceTableBytes) * Fraction(shard.Keys, r.Totals.Keys))
+	return &report.Capacity{MaxMemoryBytes: fullest.MaxMemoryBytes, UsedBytes: shard.MemoryBytes + tables, Estimated: true}
+}

@@ -1,0 +1,139 @@
+package insight
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rdblens/rdblens/report"
+)
+
+// An item is worth doing if it saves minShare of the data set and minBytes, or else plentyBytes.
+// An upgrade is so much work that it must save minUpgradeShare.
+const (
+	minShare        = 0.005
+	minUpgradeShare = 0.03
+	minBytes        = 32 << 10
+	plentyBytes     = 256 << 20
+)
+
+// maxFamilies is how many families an item lists.
+const maxFamilies = 20
+
+// WholeMemory returns the memory that savings are a share of: the keys and the tables that index them.
+func WholeMemory(r *report.Report) int64 {
+	return r.Totals.MemoryBytes + r.KeyspaceTableBytes
+}
+
+// OrderAdvice joins the items of r that are the same, drops those that are not worth doing, and ranks the rest by their saving.
+func OrderAdvice(r *report.Report) {
+	items := slices.DeleteFunc(JoinAdvice(r.Advice), func(item report.Advice) bool { return !isWorthDoing(&item, WholeMemory(r)) })
+	slices.SortStableFunc(items, func(a, b report.Advice) int {
+		return cmp.Or(cmp.Compare(b.SavesBytes, a.SavesBytes), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Pattern, b.Pattern))
+	})
+	sum := newTotal(r)
+	for i := range items {
+		items[i].AddsBytes = sum.add(&items[i])
+	}
+	r.Advice = items
+}
+
+func isWorthDoing(item *report.Advice, whole int64) bool {
+	if item.Kind == report.AdviceUpgrade {
+		return item.SavesBytes >= max(minBytes, int64(minUpgradeShare*float64(whole)))
+	}
+	return item.SavesBytes >= min(plentyBytes, max(minBytes, int64(minShare*float64(whole))))
+}
+
+// An identity is what items of different shards have in common if they are one piece of advice.
+type identity struct {
+	kind                          report.AdviceKind
+	pattern, key, typ, group, job string
+	db                            int
+	settings                      string
+}
+
+func identityOf(item *report.Advice) identity {
+	f := &item.Facts
+	switch {
+	case item.Kind == report.AdviceEncodingLimits:
+		return identity{kind: item.Kind, settings: strings.Join(slices.Sorted(maps.Keys(item.Settings)), " ")}
+	case item.Kind == report.AdviceTrim && f.JobState == "":
+		return identity{kind: item.Kind, pattern: item.Pattern, key: f.Key, typ: f.Type, db: f.DB}
+	}
+	return identity{kind: item.Kind, pattern: item.Pattern, key: f.Key, group: f.Group, job: f.JobState, db: f.DB}
+}
+
+// JoinAdvice returns a new list, in which the items that are one piece of advice are added up. Their sentences are dropped.
+func JoinAdvice(items []report.Advice) []report.Advice {
+	joined := []report.Advice{}
+	places := map[identity]int{}
+	for _, item := range items {
+		item.Summary, item.How, item.Cost = "", "", ""
+		if at, seen := places[identityOf(&item)]; seen {
+			joined[at] = add(joined[at], item)
+		} else {
+			places[identityOf(&item)] = len(joined)
+			joined = append(joined, item)
+		}
+	}
+	for i := range joined {
+		joined[i].Families = SumSavings(joined[i].Families)
+	}
+	return joined
+}
+
+// add takes what cannot be added from the item that saves more.
+func add(a, b report.Advice) report.Advice {
+	if b.SavesBytes > a.SavesBytes {
+		a, b = b, a
+	}
+	a.Keys += b.Keys
+	a.SavesBytes += b.SavesBytes
+	a.Estimated = a.Estimated || b.Estimated
+	a.Families = slices.Concat(a.Families, b.Families)
+	a.Facts.Pending += b.Facts.Pending
+	a.Facts.PendingSeconds = max(a.Facts.PendingSeconds, b.Facts.PendingSeconds)
+	if a.Kind != report.AdviceEncodingLimits {
+		a.Facts.Elements += b.Facts.Elements
+		return a
+	}
+	// The higher limits free at least what each shard's own would.
+	a.Settings = maps.Clone(a.Settings)
+	for name, value := range b.Settings {
+		a.Settings[name] = slices.MaxFunc([]string{a.Settings[name], value}, compareNumbers)
+	}
+	return a
+}
+
+func compareNumbers(a, b string) int {
+	x, _ := strconv.Atoi(a) // a setting that is no number counts as 0
+	y, _ := strconv.Atoi(b)
+	return cmp.Compare(x, y)
+}
+
+// SumSavings returns a new list with each family once, largest first, and no more than an item holds.
+func SumSavings(savings []report.FamilySaving) []report.FamilySaving {
+	sums := map[string]int64{}
+	for _, s := range savings {
+		sums[s.Pattern] += s.SavesBytes
+	}
+	summed := []report.FamilySaving{}
+	for pattern, saves := range sums {
+		summed = append(summed, report.FamilySaving{Pattern: pattern, SavesBytes: max(0, saves)})
+	}
+	slices.SortFunc(summed, func(a, b report.FamilySaving) int {
+		return cmp.Or(cmp.Compare(b.SavesBytes, a.SavesBytes), cmp.Compare(a.Pattern, b.Pattern))
+	})
+	return summed[:min(len(summed), maxFamilies)]
+}
+
+// Frees returns what ranked items free together, after those above them.
+func Frees(items []report.Advice) (bytes int64) {
+	for i := range items {
+		bytes += items[i].AddsBytes
+	}
+	return bytes
+}

@@ -1,0 +1,78 @@
+package insight
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/rdblens/rdblens/report"
+)
+
+const mb = 1 << 20
+
+func item(kind report.AdviceKind, effort report.Effort, pattern string, saves int64) report.Advice {
+	return report.Advice{
+		Kind: kind, Effort: effort, Pattern: pattern, Keys: 1, SavesBytes: saves,
+		Families: []report.FamilySaving{{Pattern: pattern, SavesBytes: saves}},
+	}
+}
+
+// ranked returns a report on two families of 100 MiB each.
+func ranked(items ...report.Advice) *report.Report {
+	r := &report.Report{Advice: items, Totals: report.Stats{MemoryBytes: 200 * mb}}
+	for _, pattern := range []string{"a", "b"} {
+		r.Families = append(r.Families, report.Family{Pattern: pattern, Stats: report.Stats{MemoryBytes: 100 * mb}})
+	}
+	OrderAdvice(r)
+	return r
+}
+
+func TestOverlapIsCountedOnce(t *testing.T) {
+	for _, c := range []struct {
+		first, second report.AdviceKind
+		family        string
+		want          int64
+	}{
+		{report.AdviceIdleKeys, report.AdviceCompressValues, "b", 90},
+		{report.AdviceIdleKeys, report.AdviceCompressValues, "a", 70},
+		{report.AdviceTrim, report.AdviceStuckGroup, "a", 90},
+		{report.AdviceBucketSmallKeys, report.AdviceUpgrade, "a", 50},
+	} {
+		r := ranked(item(c.second, "", c.family, 40*mb), item(c.first, "", "a", 50*mb))
+		if got := Frees(r.Advice); got != c.want*mb || r.Advice[0].Kind != c.first {
+			t.Errorf("%s in a and %s in %s free %d MiB, want %d", c.first, c.second, c.family, got/mb, c.want)
+		}
+	}
+}
+
+func TestCrumbsAreDroppedUnlessShardsAddUp(t *testing.T) {
+	crumb := item(report.AdviceIdleKeys, "", "a", mb*6/10)
+	if r := ranked(crumb, item(report.AdviceUpgrade, "", "a", 5*mb)); r.Advice == nil || len(r.Advice) != 0 {
+		t.Errorf("got %+v, want an empty list", r.Advice)
+	}
+	if r := ranked(crumb, crumb); len(r.Advice) != 1 || r.Advice[0].Keys != 2 || r.Advice[0].Families[0].SavesBytes != 2*crumb.SavesBytes {
+		t.Errorf("got %+v, want one item for both", r.Advice)
+	}
+}
+
+func TestShardsTakeTheHigherLimit(t *testing.T) {
+	a, b := item(report.AdviceEncodingLimits, "", "a", 9*mb), item(report.AdviceEncodingLimits, "", "b", 2*mb)
+	a.Settings, b.Settings = map[string]string{"limit": "96"}, map[string]string{"limit": "128"}
+	r := ranked(b, a)
+	if got := r.Advice[0]; len(r.Advice) != 1 || got.Pattern != "a" || got.Settings["limit"] != "128" || a.Settings["limit"] != "96" {
+		t.Errorf("got %+v", r.Advice)
+	}
+}
+
+func TestReliefPrefersLessEffort(t *testing.T) {
+	r := ranked(
+		item(report.AdviceCompressValues, report.EffortCode, "a", 60*mb),
+		item(report.AdviceTrim, report.EffortCommand, "b", 20*mb),
+		item(report.AdviceEncodingLimits, report.EffortConfig, "b", 10*mb),
+	)
+	for need, want := range map[int64][]int{5: {2}, 15: {1}, 25: {1, 2}, 50: {0}, 65: {0, 2}, 500: {0, 1, 2}} {
+		r.Capacity = &report.Capacity{MaxMemoryBytes: 1000 * mb, UsedBytes: (700 + need) * mb}
+		if got := Relief(r); !slices.Equal(got.Items, want) || got.Enough != (need < 500) {
+			t.Errorf("for %d MiB it takes %+v, want %v", need, got, want)
+		}
+	}
+}

@@ -1,0 +1,38 @@
+package insight
+
+import "github.com/rdblens/rdblens/report"
+
+// Remedy says in one line what suits a big key better than a split. It is empty for a key that is best split.
+func Remedy(key *report.Key, limits report.BigLimits) string {
+	switch {
+	case key.Type == "string":
+		return stringRemedy(key)
+	case key.Library != "" && key.Type == "list": // the lists of known libraries hold jobs that wait
+		return "it is a queue of " + key.Library + ", and cannot be split or trimmed: its workers have fallen behind"
+	case key.Library != "":
+		return "it cannot be split, since " + key.Library + " finds it by name: have that library keep less in it"
+	case key.LargestElementBytes > limits.CollectionBytes: // no cap helps until that element has moved out
+	case key.Type == "stream":
+		return "cap it: write with XADD MAXLEN, and drop old entries with rdblens plan trim"
+	case key.Type == "list":
+		return "cap it with LTRIM if it is a log; if it is a queue, its consumers have fallen behind"
+	}
+	return ""
+}
+
+func stringRemedy(key *report.Key) string {
+	switch key.Format {
+	case report.FormatHyperLogLog:
+		return "leave it: a HyperLogLog never grows past 12 KiB"
+	case report.FormatGzip, report.FormatZlib, report.FormatZstd:
+		return "it is compressed already: store less in it, or keep it outside the server"
+	case report.FormatJSON:
+		return "compress it, or leave out the paths that readers do not need"
+	case report.FormatBinary:
+		if key.Library == "" {
+			return "" // slices suit a bitmap, or a file that is read by ranges
+		}
+	default:
+	}
+	return "compress it, or store less in it"
+}

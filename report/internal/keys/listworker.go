@@ -1,0 +1,101 @@
+package keys
+
+import (
+	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/scan"
+)
+
+// A name over longNameBytes streams to the output, since its row could be six times as long.
+const longNameBytes = 512 << 10
+
+// A longWriter is a [report.KeyWriter] that can stream a row.
+type longWriter interface {
+	WriteLong(k *report.KeyView) error
+}
+
+// A listWorker encodes a batch's keys while other batches are decoded, and writes them in its turn.
+type listWorker struct {
+	*Listing
+	waitForTurn func() error // nil if a caller's own worker wraps this one
+	buffers     []buffer     // for each writer
+
+	view      report.KeyView
+	keys      int64 // in the buffers
+	nameBytes int   // of those keys
+	err       error // of a long key, for Commit to return
+}
+
+func (l *Listing) newWorker() *listWorker {
+	w := &listWorker{Listing: l}
+	for _, writer := range l.writers {
+		w.buffers = append(w.buffers, newBuffer(writer))
+	}
+	return w
+}
+
+func (w *listWorker) SetWait(waitForTurn func() error) { w.waitForTurn = waitForTurn }
+
+func (w *listWorker) Add(k *scan.Key) {
+	w.view = k.View()
+	w.add(&w.view)
+}
+
+func (w *listWorker) add(k *report.KeyView) {
+	switch {
+	case w.err != nil || w.keys >= w.remaining():
+	case len(k.Name) > longNameBytes && w.waitForTurn != nil:
+		w.err = w.writeLong(k)
+	default:
+		w.keys++
+		w.nameBytes += len(k.Name)
+		for _, b := range w.buffers {
+			b.add(k)
+		}
+	}
+}
+
+func (w *listWorker) Prepare() {
+	if w.keys == 0 {
+		return
+	}
+	for _, b := range w.buffers {
+		b.prepare()
+	}
+}
+
+func (w *listWorker) Commit() error {
+	keys := min(w.keys, w.remaining())
+	w.keys, w.nameBytes = 0, 0
+	if w.err != nil || keys == 0 {
+		return w.err
+	}
+	for _, b := range w.buffers {
+		if err := b.write(int(keys)); err != nil {
+			return err
+		}
+	}
+	return w.count(keys)
+}
+
+// writeLong writes the keys before k, and then k.
+func (w *listWorker) writeLong(k *report.KeyView) error {
+	if err := w.waitForTurn(); err != nil {
+		return err
+	}
+	if err := w.Commit(); err != nil || w.remaining() == 0 {
+		return err
+	}
+	for _, writer := range w.writers {
+		if err := writeAlone(writer, k); err != nil {
+			return err
+		}
+	}
+	return w.count(1)
+}
+
+func writeAlone(writer report.KeyWriter, k *report.KeyView) error {
+	if long, ok := writer.(longWriter); ok {
+		return long.WriteLong(k)
+	}
+	return writer.Write(writer.Append(nil, k))
+}

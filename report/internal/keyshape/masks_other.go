@@ -1,8 +1,0 @@
-//go:build !amd64 || purego
-
-package keyshape
-
-// Without vector instructions, masks would cost more than they save.
-const hasFastMasks = false
-
-func fillMasks(*masks, *[maskBytes]byte, byte) {}

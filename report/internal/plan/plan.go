@@ -1,0 +1,154 @@
+// Package plan writes clean-up scripts: POSIX shell that deletes, expires, trims or
+// indexes the keys selected from a dump. Only the script ever touches a server.
+//
+// A script has four parts. Its header says what it does. An awk program feeds
+// the keys to redis-cli in paced batches and checks every reply. A Lua program
+// selects the database, checks each key again and changes it, all atomically.
+// The keys come last, as comments that the shell never reaches.
+package plan
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+
+	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/analyze"
+	"github.com/rdblens/rdblens/report/internal/family"
+	"github.com/rdblens/rdblens/report/internal/keyname"
+	"github.com/rdblens/rdblens/report/internal/scan"
+	"github.com/rdblens/rdblens/report/internal/text"
+)
+
+// A Plan gathers keys in a temporary file, and then writes its script.
+type Plan struct {
+	options    Options
+	selection  *analyze.Options
+	recipe     *recipe
+	identifier *identifier // nil unless the action is Index
+	spool      *spool
+	// trimmed is nil unless the action is Trim, which often leaves out most of what the report on the selection counts.
+	trimmed *family.Table[struct{}]
+
+	databases map[int]databaseSums
+	sums      selectionSums
+}
+
+// databaseSums describe the lines of one database.
+type databaseSums struct {
+	keys, memoryBytes, memberBytes int64
+}
+
+// selectionSums describe what the action makes of the selected keys.
+type selectionSums struct {
+	leftOut  int64 // keys that an index or a trim has nothing to do with
+	excess   int64 // elements that a trim may remove
+	hasLists bool  // some of those are in lists
+}
+
+// New starts a plan for the keys that selection picks. The caller must Close it.
+func New(o Options, selection *analyze.Options) (*Plan, error) {
+	err := o.Validate(&selection.Filter)
+	if err != nil {
+		return nil, err
+	}
+	p := &Plan{options: o, selection: selection, recipe: newRecipe(&o, selection), databases: map[int]databaseSums{}}
+	switch o.Action {
+	case Index:
+		p.identifier, err = newIdentifier(o.ID, selection)
+	case Trim:
+		p.trimmed, err = family.NewTable[struct{}](family.Options{Separator: selection.Separator, Depth: selection.Depth, Groups: selection.Groups}, nil)
+	default:
+	}
+	if err != nil {
+		return nil, err
+	}
+	p.spool, err = newSpool()
+	if err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// NewWorker returns a worker that adds keys to the plan. Scans must run one after another.
+func (p *Plan) NewWorker() scan.Worker {
+	w := &worker{plan: p}
+	if p.identifier != nil {
+		w.shaper = keyname.NewShaper(p.identifier.separator)
+	}
+	if p.trimmed != nil {
+		w.trimmed = p.trimmed.NewBuffer()
+	}
+	return w
+}
+
+func (p *Plan) keys() (total int64) {
+	for _, sums := range p.databases {
+		total += sums.keys
+	}
+	return total
+}
+
+func (p *Plan) databaseNumbers() []int {
+	return slices.Sorted(maps.Keys(p.databases))
+}
+
+// Warnings returns what to know before running the script. Its header has them too.
+func (p *Plan) Warnings() []string {
+	var warnings []string
+	if p.keys() == 0 {
+		warnings = append(warnings, "the plan holds no keys, so it does nothing")
+	} else if p.options.Action == Expire && selectsEverything(&p.selection.Filter) {
+		warnings = append(warnings, "there is no selection, so every key will expire")
+	}
+	if p.options.Action == Trim && p.sums.leftOut > 0 {
+		reason := "that are within the limit, or are not a stream, list or sorted set"
+		if p.options.KeepFor > 0 {
+			reason = "that hold no stream entries, since only those have a time"
+		}
+		warnings = append(warnings, fmt.Sprintf("left out %s of the selection: those %s", text.Counted(p.sums.leftOut, "key"), reason))
+	}
+	if p.options.Action != Index {
+		return warnings
+	}
+	if p.sums.leftOut > 0 {
+		warnings = append(warnings, fmt.Sprintf("left out %s with no identifier; a * in --family says where it is",
+			text.Counted(p.sums.leftOut, "key")))
+	}
+	big := p.selection.Big
+	for _, db := range p.databaseNumbers() {
+		if sums := p.databases[db]; sums.keys > big.Elements || sums.memberBytes > big.CollectionBytes {
+			warnings = append(warnings, fmt.Sprintf(
+				"the index in database %d would itself be a big key, with up to %s and %s; index narrower selections into several sets",
+				db, text.Counted(sums.keys, "member"), text.Bytes(sums.memberBytes)))
+		}
+	}
+	return warnings
+}
+
+// Write writes the script. r is the report on the same scans; unless it is complete, nothing is written.
+func (p *Plan) Write(w io.Writer, r *report.Report) error {
+	for _, source := range r.Sources {
+		if !source.Complete {
+			return fmt.Errorf("%s is incomplete, so no plan was written; take a fresh dump with BGSAVE or redis-cli --rdb", source.Name)
+		}
+	}
+	lines, err := p.spool.lines()
+	if err != nil {
+		return err
+	}
+	if err := p.writeProgram(w, r); err != nil {
+		return err
+	}
+	if _, err := io.Copy(w, lines); err != nil {
+		return err
+	}
+	_, err = io.WriteString(w, "#end of the plan\n")
+	return err
+}
+
+// Close frees the temporary file.
+func (p *Plan) Close() error {
+	return p.spool.close()
+}

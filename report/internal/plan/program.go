@@ -1,0 +1,106 @@
+package plan
+
+import (
+	"embed"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"text/template"
+
+	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/text"
+)
+
+// The Lua travels to redis-cli as one quoted line. So it has no double quotes
+// or backslashes, and its comments take whole lines.
+//
+//go:embed script
+var scripts embed.FS
+
+// A program holds what script/plan.sh leaves open. Each field is ready for its place.
+type program struct {
+	Action                       Action
+	Header, Summary, Columns     string
+	Databases, Pause, Done, Into string
+	Lua, Awk                     string
+	Batch, KeysPerCall, Facts    int
+	SavedAt                      int64
+}
+
+// writeProgram writes all that comes before the list of keys.
+func (p *Plan) writeProgram(w io.Writer, r *report.Report) error {
+	facts, savedAt := p.factNames(), earliestSave(r.Sources)
+	settings := append(slices.Clone(p.recipe.settings), fmt.Sprintf("saved_at = %d", savedAt))
+	prog := program{
+		Action:      p.options.Action,
+		Header:      p.header(r),
+		Summary:     text.ShellWord(p.Summary(r)),
+		Columns:     strings.Join(append([]string{"db slot name"}, facts...), " "),
+		Databases:   strings.Trim(fmt.Sprint(p.databaseNumbers()), "[]"),
+		Pause:       strconv.FormatFloat(p.options.Pause.Seconds(), 'f', -1, 64),
+		Done:        map[Action]string{Delete: "deleted", Expire: "set a TTL on", Index: "indexed", Trim: "trimmed"}[p.options.Action],
+		Into:        "''",
+		Lua:         luaSettings(settings, facts) + concatenate(p.recipe.files...),
+		Awk:         concatenate("client.awk"),
+		Batch:       p.options.Batch,
+		KeysPerCall: p.recipe.keysPerCall,
+		Facts:       len(facts),
+		SavedAt:     savedAt,
+	}
+	if p.options.Action == Index {
+		prog.Into = text.ShellWord(string(appendWord(nil, []byte(p.options.Into))))
+	}
+	if p.options.Gradual {
+		prog.Columns += " [elements_per_step name_while_shrinking]"
+	}
+	return template.Must(template.ParseFS(scripts, "script/plan.sh")).Execute(w, prog)
+}
+
+func (p *Plan) factNames() []string {
+	var names []string
+	for _, fact := range p.recipe.facts {
+		names = append(names, fact.name)
+	}
+	if p.options.Action == Index {
+		names = append(names, "member")
+	}
+	return names
+}
+
+func luaSettings(settings, facts []string) string {
+	var text strings.Builder
+	text.WriteString("local plan = {\n")
+	for _, setting := range settings {
+		fmt.Fprintf(&text, "  %s,\n", setting)
+	}
+	quoted := make([]string, len(facts))
+	for i, fact := range facts {
+		quoted[i] = "'" + fact + "'"
+	}
+	fmt.Fprintf(&text, "  facts = {%s},\n}\n", strings.Join(quoted, ", "))
+	return text.String()
+}
+
+func concatenate(files ...string) string {
+	texts := make([]string, len(files))
+	for i, file := range files {
+		text, err := scripts.ReadFile("script/" + file)
+		if err != nil {
+			panic(err) // the names are constants of this package
+		}
+		texts[i] = string(text)
+	}
+	return strings.Join(texts, "\n")
+}
+
+// earliestSave returns a Unix time, or 0 if no dump has one.
+func earliestSave(sources []report.Source) (earliest int64) {
+	for _, source := range sources {
+		if source.SavedAt != nil && (earliest == 0 || source.SavedAt.Unix() < earliest) {
+			earliest = source.SavedAt.Unix()
+		}
+	}
+	return earliest
+}

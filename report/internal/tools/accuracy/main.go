@@ -1,0 +1,98 @@
+// Accuracy holds the memory model against real servers, and prints each trial's worst error as a Markdown table.
+//
+// In each trial a server writes a dump, a fresh one loads it, and the model's figures for
+// the dump are compared with that server's own. The exit status is 1 if a trial misses its targets.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/rdblens/rdblens/report/internal/testserver"
+)
+
+type options struct {
+	servers, trials []string
+	seed            uint64
+	worst           int
+	fixtures        string
+}
+
+func main() {
+	var o options
+	pflag.StringSliceVar(&o.servers, "servers", slices.Concat(testserver.Names(), testserver.DebianNames()), "the servers to measure")
+	pflag.StringSliceVar(&o.trials, "trials", trialNames(), "the trials to run")
+	pflag.Uint64Var(&o.seed, "seed", 1, "the seed of the data")
+	pflag.IntVar(&o.worst, "worst", 0, "also list this many of each trial's least accurate keys")
+	pflag.StringVar(&o.fixtures, "fixtures", "", "only write the fixtures of the memory tests into this `folder`")
+	pflag.Parse()
+
+	run := o.measure
+	if o.fixtures != "" {
+		run = o.writeFixtures
+	}
+	if err := inScratch(run); err != nil {
+		fmt.Fprintln(os.Stderr, "accuracy:", err)
+		os.Exit(1)
+	}
+}
+
+func inScratch(run func(scratch string) error) error {
+	scratch, err := os.MkdirTemp("", "accuracy")
+	if err != nil {
+		return err
+	}
+	return errors.Join(run(scratch), os.RemoveAll(scratch))
+}
+
+func (o *options) measure(scratch string) error {
+	for _, name := range o.trials {
+		if !slices.Contains(trialNames(), name) {
+			return fmt.Errorf("unknown trial %q; known: %s", name, strings.Join(trialNames(), ", "))
+		}
+	}
+	fmt.Println("| Trial | Servers | Keys | Exact | Worst type and encoding | Worst key over 100 KB | Total |")
+	fmt.Println("|---|--:|--:|--:|--:|--:|--:|")
+	var misses error
+	for _, t := range trials(o.seed) {
+		if !slices.Contains(o.trials, t.name) {
+			continue
+		}
+		scores, err := o.runEverywhere(&t, scratch)
+		if err != nil {
+			return err
+		}
+		if len(scores) > 0 {
+			fmt.Printf("| %s | %d | %s\n", t.name, len(scores), worstOf(scores).cells())
+		}
+		for _, s := range scores {
+			if missed := s.misses(t.targets); len(missed) > 0 {
+				misses = errors.Join(misses, fmt.Errorf("%s on %s: %s", t.name, s.server, strings.Join(missed, "; ")))
+			}
+		}
+	}
+	return misses
+}
+
+// runEverywhere runs a trial on each server that it applies to, and logs the scores.
+func (o *options) runEverywhere(t *trial, scratch string) (scores []*score, err error) {
+	for _, server := range o.servers {
+		s, err := t.run(server, scratch+"/dump.rdb")
+		if errors.Is(err, errNotApplicable) {
+			continue
+		} else if err != nil {
+			return nil, fmt.Errorf("%s on %s: %w", t.name, server, err)
+		}
+		s.server, scores = server, append(scores, s)
+		fmt.Fprintf(os.Stderr, "%s on %s: %s\n", t.name, server, s.cells())
+		for _, k := range s.keys[:min(o.worst, len(s.keys))] {
+			fmt.Fprintln(os.Stderr, k)
+		}
+	}
+	return scores, nil
+}

@@ -1,0 +1,131 @@
+package view
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/insight"
+	"github.com/rdblens/rdblens/report/internal/text"
+)
+
+const (
+	sparkWidth = 20
+	// A family's change is not coloured if it would take longer than this to equal the whole data.
+	slightDays = 2000
+	wholeName  = "(all keys)"
+)
+
+func (b *trendBuilder) families() Section {
+	t := &Table{NameTitle: "Family", Code: true, Columns: []Column{
+		{Title: "A day"}, {Title: "History", Words: true, Drop: 1}, {Title: "First", Drop: 2, Sum: SumOfBytes}, {Title: "Now", Sum: SumOfBytes},
+	}}
+	cells := func(f report.TrendFamily) []Cell {
+		var perDay, history, first Cell
+		if len(b.usable) > 1 {
+			perDay, history = Signed(f.BytesPerDay, text.Bytes), Sparkline(b.memoryOf(f), sparkWidth)
+			first = Bytes(f.MemoryBytes[b.usable[0]])
+		}
+		now := Bytes(f.MemoryBytes[b.newest()])
+		switch {
+		case now.Value == 0:
+			perDay = Cell{Text: string(report.EventGone), Tone: Muted}
+		case abs(f.BytesPerDay)*slightDays < b.DataBytes:
+			perDay.Tone = Muted
+		}
+		return []Cell{perDay, history, first, now}
+	}
+	shown, rest := SplitRows(b.Families, b.rows)
+	for _, f := range shown {
+		t.Add(f.Pattern, cells(f)...)
+	}
+	t.AddRemainder(int64(len(rest)), "family", "families", cells(b.sum(rest))...)
+	section := t.Section("Families", "the fastest change first")
+	if len(b.usable) == 1 {
+		section.Aside = ""
+	}
+	section.Link = "Families"
+	return section
+}
+
+func (b *trendBuilder) memoryOf(f report.TrendFamily) []int64 {
+	return b.atUsablePoints(func(point int) int64 { return f.MemoryBytes[point] })
+}
+
+func (b *trendBuilder) sum(families []report.TrendFamily) report.TrendFamily {
+	sum := report.TrendFamily{MemoryBytes: make([]int64, len(b.Points))}
+	for _, f := range families {
+		sum.BytesPerDay += f.BytesPerDay
+		for i, bytes := range f.MemoryBytes {
+			sum.MemoryBytes[i] += bytes
+		}
+	}
+	return sum
+}
+
+func (b *trendBuilder) events() Section {
+	t := &Table{NameTitle: "Family", Code: true, Columns: []Column{
+		{Title: "Date"}, {Title: "Event", Words: true}, {Title: "Change"}, {Title: "Before", Drop: 3}, {Title: "After", Drop: 2},
+	}}
+	shown := b.largestEvents(b.rows)
+	for _, e := range shown {
+		kind, change := Text(b.kindOf(e)), Signed(e.AfterBytes-e.BeforeBytes, text.Bytes)
+		if b.isFailure(e) {
+			kind.Tone, change.Tone = Warn, Muted
+		}
+		t.Add(trendSubject(e), Cell{Text: b.when(e.SavedAt), Value: e.SavedAt.Unix()}, kind, change, Bytes(e.BeforeBytes), Bytes(e.AfterBytes))
+	}
+	section := t.Section("Events", "the newest first")
+	if len(shown) < len(b.Events) {
+		section.Aside = "the " + text.Count(int64(len(shown))) + " largest of " + text.Count(int64(len(b.Events))) + ", the newest first"
+	}
+	section.Link = "Events"
+	return section
+}
+
+// largestEvents returns the newest first.
+func (b *trendBuilder) largestEvents(most int) []report.TrendEvent {
+	events := slices.Clone(b.Events)
+	slices.SortStableFunc(events, func(x, y report.TrendEvent) int {
+		return cmp.Compare(abs(y.AfterBytes-y.BeforeBytes), abs(x.AfterBytes-x.BeforeBytes))
+	})
+	events = insight.First(events, most)
+	slices.SortStableFunc(events, func(x, y report.TrendEvent) int { return y.SavedAt.Compare(x.SavedAt) })
+	return events
+}
+
+func trendSubject(e report.TrendEvent) string {
+	if e.Pattern == nil {
+		return wholeName
+	}
+	return cmp.Or(*e.Pattern, text.EmptyName)
+}
+
+var leftOutLabels = map[report.LeftOut]string{
+	report.LeftOutEmpty: "empty backup", report.LeftOutPartial: "partial backup", report.LeftOutMissingShard: "missing shard",
+}
+
+// kindOf tells a failed backup from a drop in the data.
+func (b *trendBuilder) kindOf(e report.TrendEvent) string {
+	at := slices.IndexFunc(b.Points, func(p report.TrendPoint) bool { return p.SavedAt.Equal(e.SavedAt) })
+	return cmp.Or(leftOutLabels[b.Points[at].LeftOut], string(e.Kind))
+}
+
+func (b *trendBuilder) isFailure(e report.TrendEvent) bool {
+	return b.kindOf(e) != string(e.Kind)
+}
+
+func (b *trendBuilder) points() Section {
+	t := &Table{NameTitle: "Input", Code: true, Columns: []Column{
+		{Title: "Left out", Words: true, Drop: 2}, {Title: "Saved"}, {Title: "Data", Bar: true}, {Title: "Keys"},
+	}}
+	earlier := max(0, len(b.Points)-b.rows)
+	for _, p := range slices.Backward(b.Points[earlier:]) {
+		t.Add(p.Name, Cell{Text: leftOutLabels[p.LeftOut], Tone: Warn},
+			Cell{Text: b.when(p.SavedAt), Value: p.SavedAt.Unix()}, Bytes(p.DataBytes()), Count(p.Totals.Keys))
+	}
+	t.AddRemainder(int64(earlier), "point", "points")
+	section := t.Section("Points", "the newest first")
+	section.Link = "Points"
+	return section
+}
