@@ -1,21 +1,25 @@
 package report
 
-// An Advice is one way to free memory, with its price.
+// An Advice is one way to free memory, with its price: a saving, which loses nothing, or a question for the data's owner.
 type Advice struct {
 	Kind AdviceKind `json:"kind"`
+	// LosesData marks a question: carrying it out deletes something.
+	LosesData bool `json:"loses_data"`
 	// Pattern is the family or the key. Advice on the whole server names the family that gains most.
 	Pattern string `json:"pattern"`
 	Keys    int64  `json:"keys"`
 	// SavesBytes is the fall in a freshly loaded server's used_memory if this item alone is carried out.
 	SavesBytes int64 `json:"saves_bytes"`
-	// AddsBytes is what this item frees beyond those that rank above it. These add up, and SavesBytes may not.
+	// AddsBytes is what this item frees beyond those above it in its own list. These add up, and SavesBytes may not.
 	AddsBytes int64  `json:"adds_bytes"`
 	Estimated bool   `json:"estimated"` // the saving comes from a sample
 	Effort    Effort `json:"effort"`
 
 	Summary string `json:"summary"`
-	How     string `json:"how"`  // the lines to paste, or the change to make
-	Cost    string `json:"cost"` // what it gives up
+	// Condition is what must be true before the item is carried out. Every question has one.
+	Condition string `json:"only_if,omitempty"`
+	How       string `json:"how"`  // the lines to paste, or the change to make; those of a question only look
+	Cost      string `json:"cost"` // what it gives up
 	// Settings are the lines of a server's configuration that the saving assumes.
 	Settings map[string]string `json:"settings"`
 
@@ -33,11 +37,20 @@ const (
 	AdviceCompressValues  AdviceKind = "compress-values"
 	AdviceDuplicateValues AdviceKind = "duplicate-values"
 	AdviceBucketSmallKeys AdviceKind = "bucket-small-keys"
-	AdviceIdleKeys        AdviceKind = "idle-keys"
-	AdviceStuckGroup      AdviceKind = "stuck-group"
-	AdviceTrim            AdviceKind = "trim"
+	AdviceBinaryValues    AdviceKind = "binary-values"
+	AdviceChunkSize       AdviceKind = "chunk-size"
 	AdviceUpgrade         AdviceKind = "upgrade"
+
+	AdviceIdleKeys   AdviceKind = "idle-keys"
+	AdviceShortenTTL AdviceKind = "shorten-ttl"
+	AdviceStuckGroup AdviceKind = "stuck-group"
+	AdviceTrim       AdviceKind = "trim"
 )
+
+// LosesData reports whether the remedy deletes anything.
+func (k AdviceKind) LosesData() bool {
+	return k == AdviceIdleKeys || k == AdviceShortenTTL || k == AdviceStuckGroup || k == AdviceTrim
+}
 
 // An Effort is what it takes to carry out an Advice.
 type Effort string
@@ -82,13 +95,18 @@ type AdviceFacts struct {
 	// PendingSeconds is the time from the oldest delivery that is still pending to the save.
 	PendingSeconds int64 `json:"pending_seconds,omitempty"`
 
+	// HasText says that values of no known format hold text, and so are not bitmaps.
+	HasText bool `json:"has_text,omitempty"`
+	// TTLSeconds is the longest time that a key had left.
+	TTLSeconds int64 `json:"ttl_seconds,omitempty"`
+
 	Server string `json:"server,omitempty"` // to upgrade to
 }
 
-// A Relief is the advice that takes the least effort to bring a server under 70% of its limit.
+// A Relief is the savings that take the least effort to bring a server under 70% of its limit.
 // Of several shards, it is about the fullest, which is taken to gain in proportion to its data.
 type Relief struct {
-	// Items are places in the report's Advice, from 0. If even all of it is not Enough, they are all of it.
+	// Items are places in the report's Advice, from 0. If even all the savings are not Enough, they are all of them.
 	Items      []int `json:"items"`
 	Enough     bool  `json:"enough"`
 	FreesBytes int64 `json:"frees_bytes"` // on that server, with savings that overlap counted once

@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,16 +9,15 @@ import (
 	"github.com/rdblens/rdblens/report/internal/text"
 )
 
-// plan returns the command that writes a plan for the item's keys.
-func (it item) plan(action string) []string {
-	command := it.commands.PlanForRow(action, it.Pattern)
-	if it.Facts.Key != "" {
-		command = it.commands.PlanForKey(action, it.Pattern, it.Facts.DB)
+// look returns a command that shows the item's key, or lists those of its family that the flags select.
+func (it item) look(flags ...string) string {
+	switch f := &it.Facts; {
+	case f.KeyHidden:
+		return "rdblens show KEY DUMP"
+	case f.Key != "":
+		return cmp.Or(it.commands.ShowName(f.Key, f.DB), "rdblens show KEY DUMP")
 	}
-	if command == "" || it.Facts.KeyHidden {
-		command = "rdblens plan " + action + " --match KEY DUMP"
-	}
-	return []string{command + " -o plan.sh"}
+	return cmp.Or(it.commands.KeysOf(it.Pattern, flags...), strings.Join(slices.Concat([]string{"rdblens keys --match GLOB"}, flags, []string{"DUMP"}), " "))
 }
 
 // redisCLI returns a command on the item's database. Names are spelled as the facts have them.

@@ -5,6 +5,9 @@ import (
 	"github.com/rdblens/rdblens/report/internal/scan"
 )
 
+// idleDays is how long a key must have been unused to count as idle.
+const idleDays = 30
+
 // Idle sums those keys of a family that have long been unused.
 type Idle struct {
 	keys, expiring, memoryBytes int64
@@ -12,7 +15,7 @@ type Idle struct {
 
 // Add counts k if it is idle.
 func (i *Idle) Add(k *scan.Key) {
-	if k.Idle > IdleSeconds {
+	if k.Idle > idleDays*24*60*60 {
 		i.Merge(&Idle{1, scan.OneIf(k.Expires), k.Cost.Bytes})
 	}
 }

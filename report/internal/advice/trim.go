@@ -11,7 +11,7 @@ import (
 
 // A key of more than trimAbove elements that looks like a log is priced as if it kept the newest trimKeep.
 const (
-	trimAbove = TrimAbove
+	trimAbove = 5000
 	trimKeep  = 1000
 )
 

@@ -11,11 +11,6 @@ import (
 	"github.com/rdblens/rdblens/report/internal/text"
 )
 
-// IdleSeconds is how long a key must have been unused to count as idle.
-const IdleSeconds = idleDays * 24 * 60 * 60
-
-const idleDays = 30
-
 // BucketFields is how many small keys become fields of one hash, on average.
 const BucketFields = 100
 
@@ -23,6 +18,7 @@ const BucketFields = 100
 type wording struct {
 	effort        report.Effort
 	summary, cost string
+	condition     string   // what must be true first; it follows "Only if"
 	how           []string // a line that starts with # is a comment
 }
 
@@ -39,21 +35,23 @@ var kinds = map[report.AdviceKind]func(item) wording{
 	report.AdviceDuplicateValues: duplicateValues,
 	report.AdviceBucketSmallKeys: bucketSmallKeys,
 	report.AdviceIdleKeys:        idleKeys,
+	report.AdviceShortenTTL:      shortenTTL,
 	report.AdviceStuckGroup:      stuckGroup,
 	report.AdviceTrim:            trim,
 	report.AdviceUpgrade:         upgrade,
 }
 
-// Describe fills in the items of r that have no sentences. It uses names as r has them, so hide those first.
+// Describe writes the sentences of each item from its facts, also over those that an older release saved.
+// It uses names as r has them, so hide those first.
 func Describe(r *report.Report) {
 	for i := range r.Advice {
 		a := &r.Advice[i]
 		word, known := kinds[a.Kind]
-		if a.Summary != "" || !known {
+		if !known {
 			continue
 		}
 		t := word(item{a, r, insight.CommandsFor(r)})
-		a.Effort, a.Summary, a.Cost = t.effort, t.summary, t.cost
+		a.Effort, a.Summary, a.Condition, a.Cost = t.effort, t.summary, t.condition, t.cost
 		a.How = strings.Join(slices.DeleteFunc(t.how, func(line string) bool { return line == "" }), "\n")
 		if a.Settings == nil {
 			a.Settings = map[string]string{}
@@ -70,6 +68,12 @@ func (it item) values() report.Values {
 	}
 	return report.Values{}
 }
+
+// ownCode is the condition of a remedy that changes how keys are stored.
+const ownCode = "Your own code writes and reads these keys. A library expects them as they are."
+
+// afterRestart warns of the restart that some remedies need.
+const afterRestart = "A server that does not save to disk comes back from a restart empty, and then empties its replicas."
 
 func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
 
@@ -92,7 +96,7 @@ func encodingLimits(it item) wording {
 	t := wording{
 		effort:  report.EffortConfig,
 		summary: fmt.Sprintf("In %s, %s turns a key into %s. ", it.Pattern, strings.Join(causes, " or "), table),
-		cost:    "A command scans a packed value, so it takes some microseconds longer. Keys that exist are packed only when the server next loads its data.",
+		cost:    "A command scans a packed value, so it takes some microseconds longer. " + afterRestart,
 	}
 	if len(it.Families) > 1 {
 		t.summary += "The new limit is chosen to suit other families too, such as " + it.Families[1].Pattern + ". In all, it"
@@ -100,82 +104,65 @@ func encodingLimits(it item) wording {
 		t.summary += "The new limit"
 	}
 	t.summary += " packs " + text.Counted(it.Keys, "key") + "."
+	t.how = []string{"# On the primary and on each replica, since CONFIG SET does not replicate:"}
 	for _, name := range slices.Sorted(maps.Keys(it.Settings)) {
 		t.how = append(t.how, "redis-cli CONFIG SET "+text.ShellWord(name)+" "+text.ShellWord(it.Settings[name]))
 	}
-	t.how = append(t.how, "redis-cli CONFIG REWRITE", "# Then restart each server, or fail over to a replica that has synced anew.")
+	t.how = append(t.how,
+		"# Set the same wherever the server gets its settings. CONFIG REWRITE does so only if that is a file.",
+		"# Existing keys are packed at the next load: fail over to a replica that has synced anew, or SAVE and restart.")
 	return t
 }
 
 func compressValues(it item) wording {
 	v := it.values()
 	t := wording{
-		effort:  report.EffortCode,
-		summary: fmt.Sprintf("The values of %s deflate to %s of their size.", it.Pattern, percent(v.CompressedShare)),
-		how:     []string{"# Deflate each value before SET, and inflate it after GET. Have readers accept both forms first."},
-		cost:    "Clients spend CPU time on each read and write. Scripts, and commands such as APPEND and GETBIT, can no longer work on the values.",
+		effort:    report.EffortCode,
+		summary:   fmt.Sprintf("The values of %s deflate to %s of their size.", it.Pattern, percent(v.CompressedShare)),
+		condition: ownCode,
+		how:       []string{"# Deflate each value before SET, and inflate it after GET. Have readers accept both forms first."},
+		cost:      "Clients spend CPU time on each read and write. Scripts, and commands such as APPEND and GETBIT, can no longer work on the values.",
 	}
 	if len(v.Parts) > 0 && v.Parts[0].Share >= 0.5 && v.Parts[0].Name != "*" {
 		t.summary += fmt.Sprintf(" The path %s holds %s of their bytes.", v.Parts[0].Name, percent(v.Parts[0].Share))
 	}
-	if v.Format == report.FormatBinary {
-		t.summary += " If they are bitmaps, leave them: SETBIT and BITCOUNT need them as they are."
-	}
 	if setting := compression[it.library()]; setting != nil {
-		t.effort, t.how = report.EffortConfig, slices.Clone(setting)
+		t.effort, t.condition, t.how = report.EffortConfig, "", slices.Clone(setting)
 		t.cost = "Clients spend CPU time on each read and write. Values shrink as they are written anew, and a compressor other than zlib saves a little more or less."
+	}
+	if it.LosesData {
+		t.condition = "None of the values is a bitmap, which SETBIT and BITCOUNT need as it is. The saved report does not tell."
+		t.how = []string{"# Run rdblens advise on the dump again, which tells.", it.look()}
 	}
 	return t
 }
 
 func duplicateValues(it item) wording {
 	return wording{
-		effort:  report.EffortCode,
-		summary: fmt.Sprintf("In %s, %s of the bytes are copies of another key's value.", it.Pattern, percent(it.values().DuplicateShare)),
-		how:     []string{"# Store each distinct value once, under a hash of its bytes, and that hash in each key."},
-		cost:    "A read takes two lookups, unless clients cache the shared values. Something must remove a value once no key points to it.",
+		effort:    report.EffortCode,
+		summary:   fmt.Sprintf("In %s, %s of the bytes are copies of another key's value.", it.Pattern, percent(it.values().DuplicateShare)),
+		condition: ownCode,
+		how:       []string{"# Store each distinct value once, under a hash of its bytes, and that hash in each key."},
+		cost:      "A read takes two lookups, unless clients cache the shared values. Something must remove a value once no key points to it.",
 	}
 }
 
 func bucketSmallKeys(it item) wording {
 	return wording{
-		effort:  report.EffortCode,
-		summary: fmt.Sprintf("The %s of %s cost far more in overhead than in data.", text.Counted(it.Keys, "small string"), it.Pattern),
+		effort:    report.EffortCode,
+		summary:   fmt.Sprintf("The %s of %s cost far more in overhead than in data.", text.Counted(it.Keys, "small string"), it.Pattern),
+		condition: ownCode,
 		how: []string{fmt.Sprintf("# Write HSET BUCKET ID VALUE in place of SET, where BUCKET is named after crc32(ID) %% %d.",
 			max(1, it.Keys/BucketFields))},
 		cost: "The server can evict only a whole hash, and before Redis 7.4 a field cannot have a TTL. Add buckets as the family grows, or they stop being packed.",
 	}
 }
 
-func idleKeys(it item) wording {
-	return wording{
-		effort:  report.EffortCommand,
-		summary: fmt.Sprintf("In %s, %s gone unused for over %d days.", it.Pattern, text.Counted(it.Keys, "key")+text.Plural(it.Keys, " has", " have"), idleDays),
-		how:     it.plan(fmt.Sprintf("delete --idle-over %dd", idleDays)),
-		cost:    "The data is gone, so ask its owner first: what a quarterly job reads looks idle too. Idle times saved by a replica miss the reads on its primary.",
-	}
-}
-
-func stuckGroup(it item) wording {
-	f := &it.Facts
-	t := wording{
-		effort: report.EffortCommand,
-		summary: fmt.Sprintf("The group %s of %s has %s pending, the oldest delivered %s before the save.",
-			f.Group, it.Pattern, text.Elements(f.Pending, "stream"), text.Seconds(f.PendingSeconds)),
-		how:  []string{it.redisCLI("XGROUP DESTROY", f.Key, f.Group)},
-		cost: "The group loses its place, and its pending entries are never delivered again. If it is still in use, have its consumers call XACK, which frees as much.",
-	}
-	if f.Key == "" {
-		t.how = []string{"# For each of the " + text.Counted(it.Keys, "stream") + ":", it.redisCLI("XGROUP DESTROY KEY", f.Group)}
-	}
-	return t
-}
-
 func upgrade(it item) wording {
 	return wording{
 		effort:  report.EffortConfig,
 		summary: fmt.Sprintf("%s holds the same data in less memory.", it.Facts.Server),
-		how:     []string{"# Upgrade to " + it.Facts.Server + ": the replicas first, and then fail over."},
-		cost:    "Clients and modules must be tested with the new release, its licence may differ, and an older server cannot load its dumps.",
+		how:     []string{"# Upgrade to " + it.Facts.Server + ": the replicas first, with the same settings, and then fail over."},
+		cost:    "Clients and modules must be tested with the new release, its licence may differ, and an older server cannot load its dumps. " + afterRestart,
 	}
 }

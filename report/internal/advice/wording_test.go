@@ -14,12 +14,12 @@ func TestHow(t *testing.T) {
 		facts facts
 		want  string
 	}{
-		{report.AdviceStuckGroup, facts{Key: "a;b", DB: 2, Group: "$(g)"}, `redis-cli -n 2 XGROUP DESTROY 'a;b' '$(g)'`},
-		{report.AdviceStuckGroup, facts{Key: `"a\xff"`, Group: "g"}, `redis-cli --quoted-input XGROUP DESTROY '"a\xff"' g`},
-		{report.AdviceStuckGroup, facts{Key: "a:*", Group: "*", KeyHidden: true}, "redis-cli XGROUP DESTROY KEY GROUP"},
-		{report.AdviceStuckGroup, facts{Group: "g"}, "redis-cli XGROUP DESTROY KEY g"},
-		{report.AdviceTrim, facts{Type: "stream", Keep: 1000}, "XADD KEY MAXLEN ~ 1000"},
-		{report.AdviceTrim, facts{Type: "list", Keep: 1000}, "plan trim --keep 1000 --type list --no-ttl --min-elements 5001 --newest head"},
+		{report.AdviceStuckGroup, facts{Key: "a;b", DB: 2, Group: "$(g)"}, `redis-cli -n 2 XINFO CONSUMERS 'a;b' '$(g)'`},
+		{report.AdviceStuckGroup, facts{Key: `"a\xff"`, Group: "g"}, `redis-cli --quoted-input XINFO CONSUMERS '"a\xff"' g`},
+		{report.AdviceStuckGroup, facts{Key: "a:*", Group: "*", KeyHidden: true}, "redis-cli XINFO CONSUMERS KEY GROUP"},
+		{report.AdviceStuckGroup, facts{Group: "g"}, "redis-cli XINFO CONSUMERS KEY g"},
+		{report.AdviceTrim, facts{Type: "stream", Keep: 1000}, "rdblens keys --row 'p:*' --type stream --no-ttl --min-elements 5001 dump.rdb"},
+		{report.AdviceTrim, facts{Type: "list", Key: "-a", DB: 2, Keep: 1000}, "rdblens show --db 2 -- -a dump.rdb"},
 		{report.AdviceTrim, facts{Library: "bullmq", JobState: "failed", Keep: 100}, "removeOnFail: { count: 100 }"},
 		{report.AdviceTrim, facts{Library: "sidekiq", JobState: "dead", Keep: 1000}, "config[:dead_max_jobs] = 1000"},
 		{report.AdviceTrim, facts{Library: "asynq", JobState: "archived", Key: "asynq:{low}:archived"}, "--state=archived --queue=low"},

@@ -135,9 +135,6 @@ func (t *markdownText) table(table *view.Table) {
 		if row.Note != "" {
 			notes = append(notes, "- "+name+": "+prose(row.Note))
 		}
-		if row.Paste != "" {
-			notes = append(notes, "- "+name+":"+strings.ReplaceAll("\n"+codeBlock(view.Commands{row.Paste}), "\n", "\n  "))
-		}
 		if row.Big {
 			name += " **big**"
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/insight"
 )
 
 // advice writes savings by kind, since items are named after keys, which change from night to night.
@@ -12,14 +13,14 @@ func (m *metricsWriter) advice(r *report.Report) {
 	if r.Advice == nil {
 		return
 	}
-	var total int64
 	byKind := map[report.AdviceKind]int64{}
 	for _, item := range r.Advice {
-		total += item.AddsBytes
 		byKind[item.Kind] += item.SavesBytes
 	}
-	m.single("advice_saves_bytes", "Memory that all the advice together would free.", total)
-	m.gauge("advice_kind_saves_bytes", "Memory that the advice of one kind would free. Kinds may overlap.")
+	savings, questions := insight.SavingsAndQuestions(r.Advice)
+	m.single("advice_saves_bytes", "Memory that all the savings together would free. They lose no data.", insight.Frees(savings))
+	m.single("advice_questions_bytes", "Memory that deleting data would free, if its owners agreed to every question.", insight.Frees(questions))
+	m.gauge("advice_kind_saves_bytes", "Memory that the advice of one kind would free. Kinds may overlap, and some delete data.")
 	for _, kind := range slices.Sorted(maps.Keys(byKind)) {
 		m.sample(byKind[kind], "kind", string(kind))
 	}

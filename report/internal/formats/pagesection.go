@@ -56,6 +56,9 @@ func newSection(s view.Section) section {
 				one.Donut, drawn.Class = newChart(b, s.Title), "chart"
 			default:
 				one.Table, drawn.Class = newTable(b, s.Title), "listing"
+				if b.Ranked {
+					drawn.Class += " ranked"
+				}
 			}
 		case view.Paragraph:
 			one.Paragraph = &b

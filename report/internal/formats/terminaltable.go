@@ -45,9 +45,6 @@ func (s *screen) table(t *view.Table) {
 		if row.Note != "" {
 			s.wrap(underRow, view.Muted, row.Note)
 		}
-		if row.Paste != "" {
-			s.Line(underRow + s.Paint(view.Accent, text.Printable(row.Paste)))
-		}
 	}
 }
 

@@ -73,27 +73,16 @@ func inputWord(s *report.Source) string {
 	return text.ShellWord(name)
 }
 
-// KeysOf lists the keys of a row, or of a branch of the prefix tree.
-func (c Commands) KeysOf(pattern string) string { return c.forRow("keys", pattern) }
-
 // NoTTLKeysOf lists those of KeysOf that never expire.
 func (c Commands) NoTTLKeysOf(pattern string) string {
 	if slices.Contains(c.settings.Filters, "--no-ttl") {
 		return ""
 	}
-	return c.forRow("keys", pattern, "--no-ttl")
+	return c.KeysOf(pattern, "--no-ttl")
 }
 
-// PlanForRow writes a plan for the keys of a row. Action is all that follows "rdblens plan", but for the selection.
-func (c Commands) PlanForRow(action, pattern string) string { return c.forRow("plan "+action, pattern) }
-
-// PlanForKey writes a plan for one key, given the pattern that has its name and no wildcard.
-func (c Commands) PlanForKey(action, pattern string, db int) string {
-	return c.line("plan "+action, []string{fmt.Sprint("--db ", db), "--family " + text.ShellWord(pattern)}, nil)
-}
-
-// forRow words a command on those keys of a row that the further flags select.
-func (c Commands) forRow(command, pattern string, flags ...string) string {
+// KeysOf lists those keys of a row, or of a branch of the prefix tree, that the further flags select.
+func (c Commands) KeysOf(pattern string, flags ...string) string {
 	if c.settings.Redacted { // a redacted row sums several, and no --row names it
 		return ""
 	}
@@ -101,10 +90,10 @@ func (c Commands) forRow(command, pattern string, flags ...string) string {
 	filters := slices.DeleteFunc(slices.Clone(c.settings.Filters), isRowFlag)
 	selection := slices.Concat([]string{"--row " + text.ShellWord(pattern)}, filters, flags)
 	// Any group may change what folds, but in a long list only those that could take the row's keys are worth the room.
-	if line := c.line(command, selection, c.groups); line != "" {
+	if line := c.keys(selection, c.groups); line != "" {
 		return line
 	}
-	return c.line(command, selection, slices.DeleteFunc(slices.Clone(c.groups), func(group string) bool { return !startAlike(group, pattern) }))
+	return c.keys(selection, slices.DeleteFunc(slices.Clone(c.groups), func(group string) bool { return !startAlike(group, pattern) }))
 }
 
 // startAlike reports whether two patterns agree up to the first wildcard or escape of either.
@@ -121,15 +110,15 @@ func (c Commands) KeysWith(flag string) string {
 		return ""
 	}
 	filters := slices.DeleteFunc(slices.Clone(c.settings.Filters), func(other string) bool { return other == flag })
-	return c.line("keys", append([]string{flag}, filters...), c.groups)
+	return c.keys(append([]string{flag}, filters...), c.groups)
 }
 
-// line words a command with its selection, and the settings that the selection depends on.
-func (c Commands) line(command string, selection []string, groups []string) string {
+// keys words a listing with its selection, and the settings that the selection depends on.
+func (c Commands) keys(selection, groups []string) string {
 	if slices.ContainsFunc(selection, func(flag string) bool { return strings.HasSuffix(flag, " '<redacted>'") }) {
 		return ""
 	}
-	words, s := append([]string{"rdblens " + command}, selection...), c.settings
+	words, s := append([]string{"rdblens keys"}, selection...), c.settings
 	if s.Separator != ":" {
 		words = append(words, "--separator "+text.ShellWord(s.Separator))
 	}
@@ -167,18 +156,25 @@ func (c Commands) Show(k *report.Key) string {
 	if k.KeyTruncated || k.KeyHidden || c.settings.Redacted {
 		return ""
 	}
-	words, name := append([]string{"rdblens show"}, c.measures()...), text.Quote(k.Name())
-	if k.DB != 0 {
-		words = append(words, fmt.Sprint("--db ", k.DB))
-	}
-	if strings.HasPrefix(name, "-") {
-		words = append(words, "--")
-	}
 	source := &report.Source{Name: k.Source}
 	if i := slices.IndexFunc(c.sources, func(s report.Source) bool { return s.Name == k.Source }); i >= 0 {
 		source = &c.sources[i]
 	}
-	return offered(append(words, text.ShellWord(name), inputWord(source)))
+	return c.show(text.Quote(k.Name()), k.DB, inputWord(source))
+}
+
+// ShowName looks inside a key of any of the dumps. Its name is spelled as redis-cli reads it.
+func (c Commands) ShowName(name string, db int) string { return c.show(name, db, c.inputs) }
+
+func (c Commands) show(name string, db int, inputs string) string {
+	words := append([]string{"rdblens show"}, c.measures()...)
+	if db != 0 {
+		words = append(words, fmt.Sprint("--db ", db))
+	}
+	if strings.HasPrefix(name, "-") {
+		words = append(words, "--")
+	}
+	return offered(append(words, text.ShellWord(name), inputs))
 }
 
 func offered(words []string) string {

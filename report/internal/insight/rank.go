@@ -27,17 +27,52 @@ func WholeMemory(r *report.Report) int64 {
 	return r.Totals.MemoryBytes + r.KeyspaceTableBytes
 }
 
-// OrderAdvice joins the items of r that are the same, drops those that are not worth doing, and ranks the rest by their saving.
+// OrderAdvice joins the items of r that are the same, drops those that are not worth doing, and ranks the rest.
 func OrderAdvice(r *report.Report) {
-	items := slices.DeleteFunc(JoinAdvice(r.Advice), func(item report.Advice) bool { return !isWorthDoing(&item, WholeMemory(r)) })
-	slices.SortStableFunc(items, func(a, b report.Advice) int {
-		return cmp.Or(cmp.Compare(b.SavesBytes, a.SavesBytes), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Pattern, b.Pattern))
-	})
-	sum := newTotal(r)
-	for i := range items {
-		items[i].AddsBytes = sum.add(&items[i])
+	r.Advice = slices.DeleteFunc(JoinAdvice(r.Advice), func(item report.Advice) bool { return !isWorthDoing(&item, WholeMemory(r)) })
+	slices.SortStableFunc(r.Advice, func(a, b report.Advice) int { return cmp.Compare(a.Pattern, b.Pattern) }) // for ties
+	RankAdvice(r)
+}
+
+// RankAdvice puts the savings of r before its questions, ranks each list by size, and works out what each item adds to its list.
+func RankAdvice(r *report.Report) {
+	for i := range r.Advice {
+		item := &r.Advice[i]
+		item.LosesData = item.LosesData || item.Kind.LosesData() || mayCompressBitmaps(r, item)
+		// A load may leave a table behind for a moment, which a saving counts and the whole does not.
+		item.SavesBytes = min(item.SavesBytes, WholeMemory(r))
 	}
-	r.Advice = items
+	slices.SortStableFunc(r.Advice, func(a, b report.Advice) int {
+		if a.LosesData != b.LosesData {
+			if a.LosesData {
+				return 1
+			}
+			return -1
+		}
+		return cmp.Or(cmp.Compare(b.SavesBytes, a.SavesBytes), cmp.Compare(a.Kind, b.Kind))
+	})
+	savings, questions := SavingsAndQuestions(r.Advice)
+	for _, list := range [][]report.Advice{savings, questions} {
+		sum := newTotal(r)
+		for i := range list {
+			list[i].AddsBytes = sum.add(&list[i])
+		}
+	}
+}
+
+// mayCompressBitmaps is true only of an item from a report that was saved before bitmaps were told from other binary values.
+func mayCompressBitmaps(r *report.Report, item *report.Advice) bool {
+	return item.Kind == report.AdviceCompressValues && !item.Facts.HasText && slices.ContainsFunc(r.Families, func(f report.Family) bool {
+		return f.Pattern == item.Pattern && f.Values != nil && f.Values.Format == report.FormatBinary
+	})
+}
+
+// SavingsAndQuestions returns the two lists of ranked advice.
+func SavingsAndQuestions(ranked []report.Advice) (savings, questions []report.Advice) {
+	if i := slices.IndexFunc(ranked, func(item report.Advice) bool { return item.LosesData }); i >= 0 {
+		return ranked[:i], ranked[i:]
+	}
+	return ranked, nil
 }
 
 func isWorthDoing(item *report.Advice, whole int64) bool {
@@ -66,12 +101,11 @@ func identityOf(item *report.Advice) identity {
 	return identity{kind: item.Kind, pattern: item.Pattern, key: f.Key, group: f.Group, job: f.JobState, db: f.DB}
 }
 
-// JoinAdvice returns a new list, in which the items that are one piece of advice are added up. Their sentences are dropped.
+// JoinAdvice returns a new list, in which the items that are one piece of advice are added up.
 func JoinAdvice(items []report.Advice) []report.Advice {
 	joined := []report.Advice{}
 	places := map[identity]int{}
 	for _, item := range items {
-		item.Summary, item.How, item.Cost = "", "", ""
 		if at, seen := places[identityOf(&item)]; seen {
 			joined[at] = add(joined[at], item)
 		} else {
@@ -96,6 +130,7 @@ func add(a, b report.Advice) report.Advice {
 	a.Families = slices.Concat(a.Families, b.Families)
 	a.Facts.Pending += b.Facts.Pending
 	a.Facts.PendingSeconds = max(a.Facts.PendingSeconds, b.Facts.PendingSeconds)
+	a.Facts.TTLSeconds = max(a.Facts.TTLSeconds, b.Facts.TTLSeconds)
 	if a.Kind != report.AdviceEncodingLimits {
 		a.Facts.Elements += b.Facts.Elements
 		return a
@@ -130,7 +165,7 @@ func SumSavings(savings []report.FamilySaving) []report.FamilySaving {
 	return summed[:min(len(summed), maxFamilies)]
 }
 
-// Frees returns what ranked items free together, after those above them.
+// Frees returns what ranked items of one list free together, after those above them.
 func Frees(items []report.Advice) (bytes int64) {
 	for i := range items {
 		bytes += items[i].AddsBytes

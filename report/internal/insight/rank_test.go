@@ -32,8 +32,10 @@ func TestOverlapIsCountedOnce(t *testing.T) {
 		family        string
 		want          int64
 	}{
-		{report.AdviceIdleKeys, report.AdviceCompressValues, "b", 90},
-		{report.AdviceIdleKeys, report.AdviceCompressValues, "a", 70},
+		{report.AdviceDuplicateValues, report.AdviceCompressValues, "b", 90},
+		{report.AdviceDuplicateValues, report.AdviceCompressValues, "a", 50},
+		{report.AdviceEncodingLimits, report.AdviceCompressValues, "a", 70},
+		{report.AdviceIdleKeys, report.AdviceShortenTTL, "a", 70},
 		{report.AdviceTrim, report.AdviceStuckGroup, "a", 90},
 		{report.AdviceBucketSmallKeys, report.AdviceUpgrade, "a", 50},
 	} {
@@ -66,13 +68,48 @@ func TestShardsTakeTheHigherLimit(t *testing.T) {
 func TestReliefPrefersLessEffort(t *testing.T) {
 	r := ranked(
 		item(report.AdviceCompressValues, report.EffortCode, "a", 60*mb),
-		item(report.AdviceTrim, report.EffortCommand, "b", 20*mb),
+		item(report.AdviceChunkSize, report.EffortCommand, "b", 20*mb),
 		item(report.AdviceEncodingLimits, report.EffortConfig, "b", 10*mb),
+		item(report.AdviceTrim, report.EffortConfig, "b", 90*mb),
 	)
 	for need, want := range map[int64][]int{5: {2}, 15: {1}, 25: {1, 2}, 50: {0}, 65: {0, 2}, 500: {0, 1, 2}} {
 		r.Capacity = &report.Capacity{MaxMemoryBytes: 1000 * mb, UsedBytes: (700 + need) * mb}
 		if got := Relief(r); !slices.Equal(got.Items, want) || got.Enough != (need < 500) {
 			t.Errorf("for %d MiB it takes %+v, want %v", need, got, want)
+		}
+	}
+}
+
+func TestASelectionHasNoRelief(t *testing.T) {
+	r := ranked(item(report.AdviceCompressValues, report.EffortCode, "a", 60*mb))
+	r.Capacity, r.Settings.Filters = &report.Capacity{MaxMemoryBytes: 1000 * mb, UsedBytes: 900 * mb}, []string{"--db 0"}
+	if got := Relief(r); got != nil {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestQuestionsFollowSavingsAndAreTotalledApart(t *testing.T) {
+	r := ranked(item(report.AdviceIdleKeys, "", "a", 90*mb), item(report.AdviceCompressValues, "", "a", 50*mb), item(report.AdviceTrim, "", "b", 95*mb))
+	savings, questions := SavingsAndQuestions(r.Advice)
+	if len(savings) != 1 || Frees(savings) != 50*mb || Frees(questions) != 185*mb || questions[0].Kind != report.AdviceTrim {
+		t.Errorf("got %+v and then %+v", savings, questions)
+	}
+}
+
+func TestNothingFreesMoreThanTheMemory(t *testing.T) {
+	r := ranked(item(report.AdviceIdleKeys, "", "a", 219*mb), item(report.AdviceIdleKeys, "", "b", 110*mb))
+	if r.Advice[0].SavesBytes != 200*mb || Frees(r.Advice) != 200*mb {
+		t.Errorf("got %+v", r.Advice)
+	}
+}
+
+func TestCompressingWhatMayBeBitmapsIsNoSaving(t *testing.T) {
+	for _, hasText := range []bool{false, true} {
+		r := ranked(item(report.AdviceCompressValues, "", "a", 50*mb))
+		r.Families[0].Values, r.Advice[0].Facts.HasText = &report.Values{Format: report.FormatBinary}, hasText
+		RankAdvice(r)
+		if r.Advice[0].LosesData == hasText {
+			t.Errorf("with text %t: got %+v", hasText, r.Advice[0])
 		}
 	}
 }

@@ -10,10 +10,11 @@ import (
 // GoalPercent is how full a server may be with room to spare.
 const GoalPercent = 70
 
-// Relief returns what r calls for, given its Capacity and the efforts of its Advice.
+// Relief returns what r calls for, given its Capacity and the efforts of its savings.
+// Advice on a selection says nothing of what the other keys could shed.
 func Relief(r *report.Report) *report.Relief {
 	c := r.Capacity
-	if c == nil || r.Advice == nil {
+	if c == nil || r.Advice == nil || len(r.Settings.Filters) > 0 {
 		return nil
 	}
 	needs := c.UsedBytes - c.MaxMemoryBytes/100*GoalPercent
@@ -27,7 +28,8 @@ func Relief(r *report.Report) *report.Relief {
 	frees := func(items []int) int64 { return int64(share * float64(freedTogether(r, items))) }
 
 	items := []int{}
-	for i := range r.Advice {
+	savings, _ := SavingsAndQuestions(r.Advice)
+	for i := range savings {
 		items = append(items, i)
 	}
 	slices.SortStableFunc(items, func(a, b int) int { return cmp.Compare(effortOrder(&r.Advice[a]), effortOrder(&r.Advice[b])) })

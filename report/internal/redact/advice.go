@@ -15,7 +15,7 @@ func (n *Names) advice(items []report.Advice) []report.Advice {
 	items = slices.Clone(items)
 	for i := range items {
 		item := &items[i]
-		item.Summary, item.How, item.Cost = "", "", ""
+		item.Summary, item.Condition, item.How, item.Cost = "", "", "", ""
 		if n.level == Mask && item.Facts.Key != "" { // the pattern spells that key, or its start
 			item.Pattern = hideIdentifiers(item.Pattern, n.identifiers(unquote(item.Facts.Key)))
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/insight"
 )
 
 // Reopen returns a saved report as it was saved, but with rankings of at most
@@ -22,5 +23,6 @@ func Reopen(saved *report.Report, top int) *report.Report {
 	r.Families, r.HashTags, r.Warnings = slices.Clone(r.Families), slices.Clone(r.HashTags), slices.Clone(r.Warnings)
 	r.Sources, r.GoneFamilies = slices.Clone(r.Sources), slices.Clone(r.GoneFamilies)
 	r.Advice = slices.Clone(r.Advice)
+	insight.RankAdvice(&r) // an older release had one list
 	return &r
 }

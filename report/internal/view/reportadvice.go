@@ -17,6 +17,9 @@ var actions = map[report.AdviceKind]string{
 	report.AdviceCompressValues:  "compress",
 	report.AdviceDuplicateValues: "store once",
 	report.AdviceBucketSmallKeys: "use hashes",
+	report.AdviceBinaryValues:    "store as bytes",
+	report.AdviceChunkSize:       "shrink chunks",
+	report.AdviceShortenTTL:      "shorten TTL",
 	report.AdviceIdleKeys:        "delete idle",
 	report.AdviceStuckGroup:      "drop a group",
 	report.AdviceTrim:            "trim",
@@ -31,18 +34,29 @@ func actionOf(a *report.Advice) string {
 	return cmp.Or(actions[a.Kind], string(a.Kind))
 }
 
-// titleOf names an item in full, as in "2. Trim failed jobs: bull:mail:*".
+// titleOf names an item in full, as in "2. Compress: page:*" or "7. Trim failed jobs? bull:mail:*".
 func titleOf(index int, a *report.Advice) string {
-	action := actionOf(a)
+	action, mark := actionOf(a), ": "
 	if a.Facts.JobState != "" {
 		action = "trim " + a.Facts.JobState + " jobs"
 	}
-	return strconv.Itoa(index+1) + ". " + text.Capitalized(action) + ": " + text.Clip(subjectOf(a), 60)
+	if a.LosesData {
+		mark = "? "
+	}
+	return strconv.Itoa(index+1) + ". " + text.Capitalized(action) + mark + text.Clip(subjectOf(a), 60)
 }
 
 func subjectOf(a *report.Advice) string {
 	return cmp.Or(a.Facts.Server, a.Pattern)
 }
+
+// An adviceList is the savings or the questions.
+type adviceList struct {
+	first       int // the place of its first item in the report's advice
+	shown, rest []report.Advice
+}
+
+func (l *adviceList) frees() int64 { return insight.Frees(l.shown) + insight.Frees(l.rest) }
 
 // leadWithAdvice puts the advice, if the report has any, ahead of the findings. No section has been added yet.
 func (b *reportBuilder) leadWithAdvice(d *Document) {
@@ -50,78 +64,110 @@ func (b *reportBuilder) leadWithAdvice(d *Document) {
 		return
 	}
 	rows := b.families
-	if b.Relief != nil && b.Relief.Enough {
-		rows = max(rows, slices.Max(append([]int{0}, b.Relief.Items...))+1)
+	if b.Relief != nil && len(b.Relief.Items) > 0 {
+		rows = max(rows, slices.Max(b.Relief.Items)+1)
 	}
-	shown, rest := SplitRows(b.Advice, rows)
+	allSavings, allQuestions := insight.SavingsAndQuestions(b.Advice)
+	savings, questions := &adviceList{}, &adviceList{first: len(allSavings)}
+	savings.shown, savings.rest = SplitRows(allSavings, rows)
+	questions.shown, questions.rest = SplitRows(allQuestions, b.families)
+
 	d.Kind = "Memory advice"
-	list := b.adviceList(shown, rest)
-	if b.Capacity != nil {
-		list.Blocks = slices.Insert(list.Blocks, 0, Block(b.relief()))
-	}
-	d.Add(linked("Advice", list))
-	for i := range shown {
-		d.Add(adviceDetails(shown[:i], &shown[i]))
+	d.Add(linked("Advice", b.savings(savings)), b.questions(questions))
+	for _, list := range []*adviceList{savings, questions} {
+		for i := range list.shown {
+			d.Add(list.details(i))
+		}
 	}
 	d.Add(Section{Title: "Findings", Blocks: []Block{d.Findings}}, b.insideValues())
 	d.Findings = nil
 }
 
-func (b *reportBuilder) adviceList(shown, rest []report.Advice) Section {
+func (b *reportBuilder) savings(list *adviceList) Section {
 	section := Section{Title: "What to do"}
-	if len(shown) == 0 {
-		section.Blocks = []Block{Paragraph{Text: text.Say("There is nothing worth doing: no remedy would free a notable share of the memory.")}}
+	if b.Capacity != nil && len(b.Settings.Filters) == 0 {
+		section.Blocks = []Block{b.relief()}
+	}
+	if len(list.shown) == 0 {
+		section.Blocks = append(section.Blocks, Paragraph{Text: text.Say("There is nothing worth doing that loses no data: no such remedy frees a notable share of ", b.wholeMemory(), ".")})
 		return section
 	}
-	if slices.ContainsFunc(shown, func(a report.Advice) bool { return a.Estimated }) {
-		section.Aside = "~ is estimated from a sample"
-	}
-	whole := insight.WholeMemory(b.Report)
-	total := insight.Frees(b.Advice)
-	section.Blocks = []Block{b.adviceTable(shown, rest), Paragraph{Lead: "Together", Tone: Good, Text: text.Say(
-		text.Bytes(total), ", or ", text.Share(total, whole), " of the memory of keys and their tables. Savings that overlap are counted once.")}}
+	section.Aside = list.aside("these savings lose no data")
+	section.Blocks = append(section.Blocks, b.adviceTable(list), Paragraph{Lead: "Together", Tone: Good, Text: b.total(list)})
 	return section
 }
 
-// adviceTable has a running total, in which savings that overlap count once.
-func (b *reportBuilder) adviceTable(shown, rest []report.Advice) *Table {
-	t := &Table{NameTitle: "Where", Code: true, Columns: []Column{
+func (b *reportBuilder) questions(list *adviceList) Section {
+	return Section{Title: "Questions for the owner", Aside: list.aside("each would delete data"), Blocks: []Block{
+		b.adviceTable(list), Paragraph{Lead: "If all may go", Tone: Warn, Text: b.total(list)},
+	}}
+}
+
+func (l *adviceList) aside(lead string) string {
+	if slices.ContainsFunc(l.shown, func(a report.Advice) bool { return a.Estimated }) {
+		return lead + "; ~ is from a sample"
+	}
+	return lead
+}
+
+func (b *reportBuilder) total(list *adviceList) text.Phrase {
+	return text.Say(text.Bytes(list.frees()), ", or ", text.Share(list.frees(), insight.WholeMemory(b.Report)), " of ", b.wholeMemory(), ". What overlaps is counted once.")
+}
+
+func (b *reportBuilder) wholeMemory() string {
+	if len(b.Settings.Filters) > 0 {
+		return "the selected keys' memory"
+	}
+	return "the memory of keys and their tables"
+}
+
+// adviceTable gives savings a running total. Questions have none, since each has its own answer.
+func (b *reportBuilder) adviceTable(list *adviceList) *Table {
+	t := &Table{NameTitle: "Where", Code: true, Ranked: true, Columns: []Column{
 		{Title: "#"}, {Title: "Saves"}, {Title: "Share", Bar: true, Drop: 1}, {Title: "So far"}, {Title: "Effort", Words: true}, {Title: "Action", Words: true},
 	}}
 	if b.page { // there a row starts with its name, which therefore has the number and the action
 		t.NameTitle, t.Code = "Item", false
 	}
+	areQuestions := len(list.shown) > 0 && list.shown[0].LosesData
+	if areQuestions {
+		t.Columns[1].Title = "Frees"
+	}
 	whole := insight.WholeMemory(b.Report)
-	for i := range shown {
-		a := &shown[i]
-		name, number, action, saves := subjectOf(a), Count(int64(i+1)), Text(actionOf(a)), Bytes(a.SavesBytes)
+	soFar := func(frees int64) Cell {
+		if areQuestions {
+			return Cell{}
+		}
+		return Share(frees, whole)
+	}
+	for i := range list.shown {
+		a := &list.shown[i]
+		name, number, action, frees := subjectOf(a), Count(int64(list.first+i+1)), Text(actionOf(a)), Bytes(a.SavesBytes)
 		if b.page {
-			name, number, action = titleOf(i, a), Cell{}, Cell{}
+			name, number, action = titleOf(list.first+i, a), Cell{}, Cell{}
 		}
 		if a.Estimated {
-			saves.Text = "~" + saves.Text
+			frees.Text = "~" + frees.Text
 		}
-		row := t.Add(name, number, saves, Share(a.SavesBytes, whole), Share(insight.Frees(shown[:i+1]), whole), Text(string(a.Effort)), action)
-		row.Note = insteadOf(shown[:i], a)
-		if row.Note == "" {
-			row.Paste = firstCommand(a)
-		}
+		row := t.Add(name, number, frees, Share(a.SavesBytes, whole), soFar(insight.Frees(list.shown[:i+1])), Text(string(a.Effort)), action)
+		row.Note = list.insteadOf(i)
 	}
-	t.AddRemainder(int64(len(rest)), "item", "items",
-		Cell{}, Bytes(insight.Frees(rest)), Share(insight.Frees(rest), whole), Share(insight.Frees(b.Advice), whole))
+	rest := insight.Frees(list.rest)
+	t.AddRemainder(int64(len(list.rest)), "item", "items", Cell{}, Bytes(rest), Share(rest, whole), soFar(list.frees()))
 	return t
 }
 
-// insteadOf names the item above that leaves next to nothing for this one to free. It is empty if there is none.
-func insteadOf(above []report.Advice, a *report.Advice) string {
-	other := slices.IndexFunc(above, func(other report.Advice) bool { return other.Pattern == a.Pattern })
+// insteadOf names the item above that leaves next to nothing for the one at i to free. It is empty if there is none.
+func (l *adviceList) insteadOf(i int) string {
+	a := &l.shown[i]
+	other := slices.IndexFunc(l.shown[:i], func(other report.Advice) bool { return other.Pattern == a.Pattern })
 	if other < 0 || 10*a.AddsBytes > a.SavesBytes {
 		return ""
 	}
-	return "instead of item " + strconv.Itoa(other+1)
+	return "instead of item " + strconv.Itoa(l.first+other+1)
 }
 
-// relief says how full the server is, and which items make room.
+// relief says how full the server is, and which savings make room.
 func (b *reportBuilder) relief() Paragraph {
 	c, goal := b.Capacity, strconv.Itoa(insight.GoalPercent)+"%"
 	p := Paragraph{Lead: text.Share(c.UsedBytes, c.MaxMemoryBytes) + " full", Tone: Good}
@@ -132,7 +178,7 @@ func (b *reportBuilder) relief() Paragraph {
 	}
 	after := text.Share(max(0, c.UsedBytes-b.Relief.FreesBytes), c.MaxMemoryBytes)
 	if !b.Relief.Enough {
-		p.Tone, p.Text = Bad, text.Say("Even with all the advice, ", subject, " stays ", after, " full. To be under ", goal, ", it needs more memory or less data.")
+		p.Tone, p.Text = Bad, text.Say("With every saving that loses no data, ", subject, " stays ", after, " full. To be under ", goal, ", it needs more memory or less data.")
 		return p
 	}
 	var numbers []string
@@ -145,31 +191,24 @@ func (b *reportBuilder) relief() Paragraph {
 	return p
 }
 
-// firstCommand returns the first line to paste, unless it would swamp a list. It is empty if there are only comments.
-func firstCommand(a *report.Advice) string {
-	const longest = 160
-	lines := strings.Split(a.How, "\n")
-	if i := slices.IndexFunc(lines, isCommand); i >= 0 && len(lines[i]) <= longest {
-		return lines[i]
+func (l *adviceList) details(i int) Section {
+	a := &l.shown[i]
+	section := Section{Title: titleOf(l.first+i, a), Aside: "saves " + text.Bytes(a.SavesBytes), Blocks: []Block{Paragraph{Text: text.Say(a.Summary)}}}
+	if a.LosesData {
+		section.Aside = "would delete data to free " + text.Bytes(a.SavesBytes)
 	}
-	return ""
-}
-
-func isCommand(line string) bool { return !strings.HasPrefix(line, "#") }
-
-func adviceDetails(above []report.Advice, a *report.Advice) Section {
-	aside := "saves " + text.Bytes(a.SavesBytes)
-	if instead := insteadOf(above, a); instead != "" {
-		aside += ", " + instead
+	if instead := l.insteadOf(i); instead != "" {
+		section.Aside += ", " + instead
 	} else if float64(a.AddsBytes) < 0.95*float64(a.SavesBytes) {
-		aside += ", or " + text.Bytes(a.AddsBytes) + " after the items above"
+		section.Aside += ", or " + text.Bytes(a.AddsBytes) + " after the items above"
 	}
-	lines := strings.Split(a.How, "\n")
-	var how Block = Commands(lines)
-	if len(lines) == 1 && !isCommand(a.How) {
-		how = Paragraph{Lead: "How", Tone: Accent, Text: text.Say(strings.TrimPrefix(a.How, "# "))}
+	if a.Condition != "" {
+		section.Blocks = append(section.Blocks, Paragraph{Lead: "Only if", Tone: Warn, Text: text.Say(a.Condition)})
 	}
-	return Section{Title: titleOf(len(above), a), Aside: aside, Blocks: []Block{
-		Paragraph{Text: text.Say(a.Summary)}, how, Paragraph{Lead: "Gives up", Tone: Warn, Text: text.Say(a.Cost)},
-	}}
+	var how Block = Commands(strings.Split(a.How, "\n"))
+	if words, isComment := strings.CutPrefix(a.How, "# "); isComment && !strings.Contains(words, "\n") {
+		how = Paragraph{Lead: "How", Tone: Accent, Text: text.Say(words)}
+	}
+	section.Blocks = append(section.Blocks, how, Paragraph{Lead: "Gives up", Tone: Warn, Text: text.Say(a.Cost)})
+	return section
 }

@@ -20,6 +20,7 @@ type Table struct {
 	Columns   []Column
 	NameTitle string
 	Code      bool  // the names come from the data, and are not our own labels
+	Ranked    bool  // other text refers to its rows by their order, so a page neither sorts nor folds them
 	Chart     Chart // how a page draws it
 	Rows      []Row
 }
@@ -70,7 +71,6 @@ type Row struct {
 	Remainder bool // it sums the rows that were left out, and its Name is a label
 	Big       bool
 	Note      string // goes under the row
-	Paste     string // a line to paste, under the row; no format cuts or wraps it
 	Command   string // lists or shows what the row stands for; only a page has room for it
 }
 

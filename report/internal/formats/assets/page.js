@@ -55,5 +55,5 @@ setTheme(history.state?.theme);
 addEventListener("popstate", () => setTheme(document.documentElement.dataset.theme)); // Back keeps the theme
 byId("theme").addEventListener("click", switchTheme);
 document.querySelectorAll(".command").forEach(addCopyButton);
-document.querySelectorAll(".listing").forEach((section) => new Listing(section));
+document.querySelectorAll(".listing:not(.ranked)").forEach((section) => new Listing(section));
 if (byId("tree")) new Treemap(JSON.parse(byId("tree").textContent));
