@@ -46,7 +46,7 @@ type exportFlags struct {
 }
 
 func defineExport(groups *flagGroups) action {
-	f := &exportFlags{scan: newScanFlags(groups), where: output.Request{Compress: true}}
+	f := &exportFlags{scan: newScanFlags(groups), where: output.Request{Compress: true, Private: true}}
 	flags := groups.group("Output")
 	outputFlags(flags, &f.where, output.JSONLines, output.RESP, output.RDB)
 	flags.BoolVar(&f.force, "force", false, "let -o replace a dump, unless it is an input")
@@ -60,6 +60,10 @@ func defineExport(groups *flagGroups) action {
 		"to-db", "put every key in database `N`")
 	flags.BoolVar(&f.export.Persist, "persist", false, "drop every TTL, so that keys and fields which have expired come back too")
 	listFlag(flags, &f.export.Slots, parseSlots, "slots", "keep the keys of a cluster's `SLOTS`, such as 0-5460")
+
+	flags = groups.group("With the format rdb and a selection")
+	flags.BoolVar(&f.export.Functions, "functions", false, "also keep function libraries and cached scripts")
+	flags.BoolVar(&f.export.ModuleData, "module-data", false, "also keep modules' own data, such as search indexes, which may name any key")
 
 	f.scan.defineSelection(groups)
 	f.scan.defineFamilies(groups)
@@ -103,12 +107,19 @@ func (f *exportFlags) resolve() error {
 		f.where.Replace = output.ReplaceDumps
 	}
 	targets, err := f.where.Targets()
-	if err != nil || slices.ContainsFunc(targets, func(t output.Target) bool { return t.Format == output.RESP }) {
+	if err != nil {
 		return err
 	}
-	for _, flag := range []string{"replace", "add-prefix", "to-db", "persist", "slots"} {
-		if f.scan.Given(flag) {
-			return console.Advise(console.Usagef("--%s applies only to the format resp", flag), "Add -f resp, or end the name after -o with .resp.")
+	for _, only := range []struct {
+		format *output.Format
+		flags  []string
+	}{
+		{output.RESP, []string{"replace", "add-prefix", "to-db", "persist", "slots"}},
+		{output.RDB, []string{"functions", "module-data"}},
+	} {
+		i, name := slices.IndexFunc(only.flags, f.scan.Given), only.format.Name
+		if i >= 0 && !slices.ContainsFunc(targets, func(t output.Target) bool { return t.Format == only.format }) {
+			return console.Advise(console.Usagef("--%s applies only to the format %s", only.flags[i], name), "Add -f %s, or end the name after -o with .%s.", name, name)
 		}
 	}
 	return nil
@@ -126,10 +137,11 @@ func (f *exportFlags) run(ctx context.Context, env *console.Env, operands []stri
 	if err != nil {
 		return err
 	}
-	f.export.Shards, f.export.Now = data.MayBeSeveral(), env.Now()
+	f.export.Several, f.export.AllowRepeats, f.export.Now = data.MayBeSeveral(), data.Shards, env.Now()
+	f.export.Selective = len(data.Filter.Flags()) > 0
 	err = f.write(ctx, env, data, outs)
 	if errors.Is(err, export.ErrCannotMerge) {
-		return console.Advise(err, "Export each dump alone, or load them all into one server with -f resp.")
+		return console.Advise(err, "Export each dump alone. To load them all into one server even so, use -f resp --shards.")
 	}
 	return err
 }
@@ -174,8 +186,11 @@ func (f *exportFlags) write(ctx context.Context, env *console.Env, data *dataset
 func (f *exportFlags) verify(ctx context.Context, data *dataset.Set, streams []*output.Output) error {
 	trial := export.New(f.export)
 	defer trial.Close()
-	if f.export.Shards && slices.ContainsFunc(streams, func(out *output.Output) bool { return out.Format == output.RDB }) {
-		if err := trial.AddOutput(io.Discard, output.RDB.Name); err != nil {
+	for _, out := range streams {
+		if !f.export.Several || out.Format == output.JSONLines {
+			continue
+		}
+		if err := trial.AddOutput(io.Discard, out.Format.Name); err != nil {
 			return err
 		}
 	}

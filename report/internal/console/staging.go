@@ -32,7 +32,8 @@ type StagedFile struct {
 var errAbandoned = errors.New("the run has ended")
 
 // Create starts the file that is to be at path, with the owner and mode of any that is there.
-func (a *Staging) Create(path string) (*StagedFile, error) {
+// A private one is for its owner alone.
+func (a *Staging) Create(path string, private bool) (*StagedFile, error) {
 	target, err := followLinks(path)
 	if err != nil {
 		return nil, err
@@ -48,14 +49,18 @@ func (a *Staging) Create(path string) (*StagedFile, error) {
 	if a.abandoned {
 		return nil, errAbandoned
 	}
+	allowed := fs.ModePerm
+	if private {
+		allowed = 0o700
+	}
 	temporary := filepath.Join(filepath.Dir(target), ".rdblens-"+rand.Text()[:12]+".tmp")
-	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666&allowed)
 	if err != nil {
 		return nil, err
 	}
 	staged := &StagedFile{File: file, Target: target}
 	if old != nil {
-		_ = file.Chmod(old.Mode().Perm()) // some file systems have no modes
+		_ = file.Chmod(old.Mode() & allowed) // some file systems have no modes
 		staged.inPlace = errors.Is(copyOwner(file, old), fs.ErrPermission)
 	}
 	a.files = append(a.files, staged)

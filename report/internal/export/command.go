@@ -1,6 +1,10 @@
 package export
 
-import "strconv"
+import (
+	"strconv"
+
+	"github.com/rdblens/rdblens/report/internal/spool"
+)
 
 // The server's protocol. A command is *COUNT, then $LENGTH and the bytes of each word, every part ended by CRLF.
 
@@ -27,17 +31,13 @@ func appendCommand(dst []byte, moreWords int, name string, words ...[]byte) []by
 	return dst
 }
 
-func appendSelect(dst []byte, db int) []byte {
-	return appendCommand(dst, 0, "SELECT", strconv.AppendInt(nil, int64(db), 10))
-}
-
 // writeWord writes all of text as one word.
-func writeWord(dst, text *spool) {
-	if text.onDisk == 0 && len(dst.buf)+len(text.buf) < min(dst.limit, cap(dst.buf)) {
-		dst.buf = appendWord(dst.buf, text.buf)
+func writeWord(dst, text *spool.Spool) {
+	if text.InMemory() && dst.HasRoom(len(text.Buf)) {
+		dst.Buf = appendWord(dst.Buf, text.Buf)
 		return
 	}
-	dst.buf = appendCount(dst.buf, '$', text.size())
-	dst.writeAll(text)
-	dst.buf = append(dst.buf, '\r', '\n')
+	dst.Buf = appendCount(dst.Buf, '$', text.Size())
+	text.CopyTo(dst.Add)
+	dst.Buf = append(dst.Buf, '\r', '\n')
 }

@@ -20,7 +20,6 @@ const (
 	deletedPending
 	releasedPending
 	idempotentStreams
-	highDBKeys
 	mergedDBKeys
 	memberTTLs
 	libraries
@@ -42,15 +41,14 @@ var warningTexts = [counters]struct{ noun, format string }{
 	restoredKeys:      {"key", "RESTORE carries %s with a module's data, which needs a matching server: the same module, and the same or a later release"},
 	expiringHashes:    {"key", "hash fields have TTLs in %s, which only Redis 7.4, Valkey 9 and later accept; for an older server, add --persist"},
 	largeCommands:     {"key", "a command is over 1 MiB for %s, since an element or a module's value cannot be split"},
-	overlongStrings:   {"string", "a server cuts %s short at 512 MiB, unless its proto-max-bulk-len is raised"},
+	overlongStrings:   {"string", "a server refuses %s of over 512 MiB, unless its proto-max-bulk-len is raised"},
 	deletedPending:    {"pending message", "left out %s, deleted or trimmed from the stream already; only -f rdb carries that"},
 	releasedPending:   {"pending message", "only Redis 8.8 and later restore %s that XNACK had released"},
 	idempotentStreams: {"stream", "left out what XADD IDMP remembers of the producers of %s"},
-	highDBKeys:        {"key", "found %s in a database above 15; a server with fewer databases would put them in the wrong one, so check, or add --to-db"},
 	mergedDBKeys:      {"key", "--to-db joins databases, and puts %s beside those of another; of keys with the same name, only one stays"},
 	memberTTLs:        {"member", "left out KeyDB's TTLs of %s"},
-	libraries:         {"script", "left out the functions of %s given to FUNCTION LOAD; only -f rdb carries them"},
-	moduleData:        {"record", "left out %s of modules' own data, such as search indexes; only -f rdb carries that"},
+	libraries:         {"script", "left out the functions of %s given to FUNCTION LOAD; -f rdb --functions carries them"},
+	moduleData:        {"record", "left out %s of modules' own data, such as search indexes; -f rdb --module-data carries that"},
 }
 
 func (c *counts) warnings() (warnings []string) {

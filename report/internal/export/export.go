@@ -24,12 +24,11 @@ var ErrCannotMerge = errors.New("the dumps cannot be merged")
 type Export struct {
 	options Options
 	outputs []*output
-	partial bool // some keys were not selected
 }
 
 // New returns an Export with no outputs yet. The caller must close it.
 func New(o Options) *Export {
-	return &Export{options: o, partial: o.Sample > 0}
+	return &Export{options: o}
 }
 
 // AddOutput must come before the first dump is opened.
@@ -60,9 +59,7 @@ func (e *Export) Read(ctx context.Context, s *scan.Scan) error {
 		}
 		newWorkers = append(newWorkers, o.nextWorker)
 	}
-	err := s.Run(ctx, scan.Lanes, newWorkers...)
-	e.partial = e.partial || s.PassedOver() > 0
-	return err
+	return s.Run(ctx, scan.Lanes, newWorkers...)
 }
 
 // Finish ends the outputs, after the last dump.
@@ -94,7 +91,7 @@ func (e *Export) Warnings() (warnings []string) {
 	for _, o := range e.outputs {
 		all := o.counts
 		all.add(&o.preamble.counts)
-		if e.partial { // whoever chooses keys expects nothing but keys
+		if !e.options.isWhole() && !o.isDump {
 			all[libraries], all[moduleData] = 0, 0
 		}
 		for _, warning := range all.warnings() {

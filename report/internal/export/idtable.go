@@ -6,12 +6,13 @@ import (
 	"sort"
 
 	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/report/internal/spool"
 )
 
 // An idTable holds rows that start with a stream ID, in ascending order. There can be
 // more than fit in memory, so it keeps the first ID of each page, and reads one page at a time.
 type idTable struct {
-	rows      *spool
+	rows      *spool.Spool
 	rowBytes  int
 	count     int
 	pageStart []parser.StreamID
@@ -26,13 +27,13 @@ const (
 )
 
 // newIDTable returns a table whose rows have so many numbers after the ID.
-func newIDTable(spools *spoolSet, numbers int) *idTable {
+func newIDTable(spools *spool.Set, numbers int) *idTable {
 	rowBytes := idBytes + 8*numbers
-	return &idTable{rows: spools.newSpool(smallSpool), rowBytes: rowBytes, page: make([]byte, 0, pageRows*rowBytes)}
+	return &idTable{rows: spools.New(smallSpool), rowBytes: rowBytes, page: make([]byte, 0, pageRows*rowBytes)}
 }
 
 func (t *idTable) reset() {
-	t.rows.reset()
+	t.rows.Reset()
 	t.count, t.pageStart, t.page = 0, t.pageStart[:0], t.page[:0]
 }
 
@@ -40,13 +41,13 @@ func (t *idTable) reset() {
 func (t *idTable) add(id parser.StreamID, numbers ...int64) {
 	if t.count%pageRows == 0 {
 		t.pageStart = append(t.pageStart, id)
-		t.rows.makeRoom()
+		t.rows.MakeRoom()
 	}
 	t.count++
-	t.rows.buf = binary.LittleEndian.AppendUint64(t.rows.buf, id.Ms)
-	t.rows.buf = binary.LittleEndian.AppendUint64(t.rows.buf, id.Seq)
+	t.rows.Buf = binary.LittleEndian.AppendUint64(t.rows.Buf, id.Ms)
+	t.rows.Buf = binary.LittleEndian.AppendUint64(t.rows.Buf, id.Seq)
 	for _, n := range numbers {
-		t.rows.buf = binary.LittleEndian.AppendUint64(t.rows.buf, uint64(n))
+		t.rows.Buf = binary.LittleEndian.AppendUint64(t.rows.Buf, uint64(n))
 	}
 }
 
@@ -64,7 +65,7 @@ func (r idRow) number(i int) int64 {
 func (t *idTable) row(i int) idRow {
 	if number := i / pageRows; len(t.page) == 0 || number != t.pageNumber {
 		t.page, t.pageNumber = t.page[:min(pageRows, t.count-number*pageRows)*t.rowBytes], number
-		t.rows.readAt(t.page, int64(number)*pageRows*int64(t.rowBytes))
+		t.rows.Fill(t.page, int64(number)*pageRows*int64(t.rowBytes))
 	}
 	return t.page[i%pageRows*t.rowBytes:]
 }

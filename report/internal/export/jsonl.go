@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/report/internal/spool"
 	"github.com/rdblens/rdblens/report/internal/text"
 )
 
@@ -17,7 +18,7 @@ type jsonEncoder struct {
 	*worker
 
 	typ         parser.Type
-	name, value *spool // of the current element
+	name, value *spool.Spool // of the current element
 	payload     payload
 	longString  io.WriteCloser // set while a string that is too long to hold streams as base64
 	hasDocument bool           // the value is a JSON module's, whose first item is its text
@@ -32,19 +33,19 @@ type jsonEncoder struct {
 
 func newJSONEncoder(w *worker) encoder {
 	return &jsonEncoder{
-		worker: w, name: w.spools.newSpool(smallSpool), value: w.spools.newSpool(text.LongestJSONText),
-		payload: payload{spool: w.spools.newSpool(smallSpool)}, long: text.OverflowTo(w.out),
+		worker: w, name: w.spools.New(smallSpool), value: w.spools.New(text.LongestJSONText),
+		payload: payload{Spool: w.spools.New(smallSpool)}, long: text.OverflowTo(w.out),
 	}
 }
 
-func (j *jsonEncoder) put(text string) { j.out.buf = append(j.out.buf, text...) }
+func (j *jsonEncoder) put(text string) { j.out.Buf = append(j.out.Buf, text...) }
 
 func (j *jsonEncoder) putInt(before string, n int64) {
-	j.out.buf = strconv.AppendInt(append(j.out.buf, before...), n, 10)
+	j.out.Buf = strconv.AppendInt(append(j.out.Buf, before...), n, 10)
 }
 
 func (j *jsonEncoder) putID(before string, id parser.StreamID) {
-	j.out.buf = append(appendID(append(append(j.out.buf, before...), '"'), id), '"')
+	j.out.Buf = append(appendID(append(append(j.out.Buf, before...), '"'), id), '"')
 }
 
 // openList begins a list as the member of an object.
@@ -65,10 +66,10 @@ func (j *jsonEncoder) closeLists(depth int) {
 // beginItem comes before each item of the innermost list.
 func (j *jsonEncoder) beginItem() {
 	if !j.isFirst {
-		j.out.buf = append(j.out.buf, ',')
+		j.out.Buf = append(j.out.Buf, ',')
 	}
 	j.isFirst = false
-	j.out.makeRoom()
+	j.out.MakeRoom()
 }
 
 func (j *jsonEncoder) Begin(e *parser.Entry) parser.Detail {
@@ -77,18 +78,18 @@ func (j *jsonEncoder) Begin(e *parser.Entry) parser.Detail {
 	}
 	j.typ, j.closers = e.Type, j.closers[:0]
 	j.hasDocument = e.Module == "ReJSON-RL" && e.ModuleVersion == 3
-	j.value.drain = nil
+	j.value.Drain = nil
 	if e.Type == parser.String {
-		j.value.drain = j.streamString
+		j.value.Drain = j.streamString
 	}
 
 	j.putInt(`{"db":`, int64(e.DB))
-	if j.output.options.Shards {
-		j.out.buf = text.AppendJSONString(append(j.out.buf, `,"source":`...), j.dump.name)
+	if j.output.options.Several {
+		j.out.Buf = text.AppendJSONString(append(j.out.Buf, `,"source":`...), j.dump.name)
 	}
 	j.put(`,"key":`)
 	j.encoded = text.AppendJSONName(j.encoded[:0], e.Key, j.long)
-	j.out.write(j.encoded)
+	j.out.Add(j.encoded)
 	j.put(`,"type":"`)
 	j.put(e.TypeName())
 	if e.Expires {
@@ -106,7 +107,7 @@ func (j *jsonEncoder) Begin(e *parser.Entry) parser.Detail {
 }
 
 func (j *jsonEncoder) BeginRecord(e *parser.Entry, head *parser.RecordHead) bool {
-	j.payload.reset()
+	j.payload.Reset()
 	if !j.admitted || e.Type != parser.Module && len(head.Metadata) == 0 {
 		return false
 	}
@@ -118,9 +119,9 @@ func (j *jsonEncoder) RecordValue(piece []byte) { j.payload.add(piece) }
 
 func (j *jsonEncoder) Bytes(part parser.Part, piece []byte) {
 	if part == parser.Name {
-		j.name.write(piece)
+		j.name.Add(piece)
 	} else {
-		j.value.write(piece)
+		j.value.Add(piece)
 	}
 }
 
@@ -129,7 +130,7 @@ func (j *jsonEncoder) ModuleItem(item *parser.ModuleItem) {
 		j.putSpool(`,"value`, j.value)
 	}
 	j.hasDocument = false
-	j.value.reset()
+	j.value.Reset()
 }
 
 func (j *jsonEncoder) Element(e *parser.Element) {
@@ -154,7 +155,7 @@ func (j *jsonEncoder) Element(e *parser.Element) {
 		j.putSpool(`{"member`, j.value)
 		j.putScore(e.Score)
 	case parser.Array:
-		j.out.buf = strconv.AppendUint(append(j.out.buf, `{"index":`...), e.Index, 10)
+		j.out.Buf = strconv.AppendUint(append(j.out.Buf, `{"index":`...), e.Index, 10)
 		j.putSpool(`,"value`, j.value)
 	default:
 		j.putSpool(`{"value`, j.value)
@@ -167,9 +168,9 @@ func (j *jsonEncoder) putScore(score float64) {
 	case math.IsNaN(score):
 		j.put(`,"score":"nan"`)
 	case math.IsInf(score, 0):
-		j.out.buf = append(appendScore(append(j.out.buf, `,"score":"`...), score), '"')
+		j.out.Buf = append(appendScore(append(j.out.Buf, `,"score":"`...), score), '"')
 	default:
-		j.out.buf = appendScore(append(j.out.buf, `,"score":`...), score)
+		j.out.Buf = appendScore(append(j.out.Buf, `,"score":`...), score)
 	}
 }
 
@@ -185,7 +186,8 @@ func (j *jsonEncoder) endString() {
 		j.putSpool(`,"value`, j.value)
 		return
 	}
-	j.value.flush()
+	j.streamString(j.value.Buf)
+	j.value.Reset()
 	j.endBase64(j.longString)
 	j.longString = nil
 }
@@ -193,37 +195,37 @@ func (j *jsonEncoder) endString() {
 func (j *jsonEncoder) end(e *parser.Entry) {
 	j.closeLists(0)
 	if e.NextIndex != 0 {
-		j.out.buf = strconv.AppendUint(append(j.out.buf, `,"next_index":`...), e.NextIndex, 10)
+		j.out.Buf = strconv.AppendUint(append(j.out.Buf, `,"next_index":`...), e.NextIndex, 10)
 	}
-	if j.payload.size() > 0 {
+	if j.payload.Size() > 0 {
 		j.payload.end(j.dump.info.Version)
-		j.putBase64(`,"dump`, j.payload.spool)
+		j.putBase64(`,"dump`, j.payload.Spool)
 	}
 	j.put("}\n")
 }
 
 // putSpool writes text as a member whose name is cut off at the end of opening, and empties the spool.
-func (j *jsonEncoder) putSpool(opening string, s *spool) {
+func (j *jsonEncoder) putSpool(opening string, s *spool.Spool) {
 	switch {
-	case s.onDisk == 0:
-		j.putText(opening, s.buf)
-	case s.size() <= text.LongestJSONText:
-		whole := make([]byte, s.size())
-		s.readAt(whole, 0)
+	case s.InMemory():
+		j.putText(opening, s.Buf)
+	case s.Size() <= text.LongestJSONText:
+		whole := make([]byte, s.Size())
+		s.Fill(whole, 0)
 		j.putText(opening, whole)
 	default:
 		j.putBase64(opening, s)
 	}
-	s.reset()
+	s.Reset()
 }
 
 func (j *jsonEncoder) putText(opening string, s []byte) {
 	const short = 1 << 10 // fits the room that a spool makes, however it is escaped
 	if len(s) <= short {
-		extended, used := text.AppendJSONUTF8(append(append(j.out.buf, opening...), `":"`...), s)
+		extended, used := text.AppendJSONUTF8(append(append(j.out.Buf, opening...), `":"`...), s)
 		if used == len(s) {
 			extended = append(extended, '"')
-			j.out.buf = extended
+			j.out.Buf = extended
 			return
 		}
 	}
@@ -233,13 +235,13 @@ func (j *jsonEncoder) putText(opening string, s []byte) {
 	} else {
 		j.encoded = j.long.Base64(append(j.encoded[:0], `_base64":"`...), s)
 	}
-	j.out.write(j.encoded)
+	j.out.Add(j.encoded)
 	j.put(`"`)
 }
 
-func (j *jsonEncoder) putBase64(opening string, data *spool) {
+func (j *jsonEncoder) putBase64(opening string, data *spool.Spool) {
 	encoder := j.beginBase64(opening)
-	data.copyTo(func(piece []byte) { _, _ = encoder.Write(piece) })
+	data.CopyTo(func(piece []byte) { _, _ = encoder.Write(piece) })
 	j.endBase64(encoder)
 }
 

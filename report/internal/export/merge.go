@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/report/internal/spool"
 	"github.com/rdblens/rdblens/report/internal/text"
 )
 
@@ -16,10 +17,9 @@ type mergedDump struct {
 	checksum uint64
 
 	kept        map[recordID]keptRecord
-	conflict    *conflict // the first, if any
-	records     *spool    // that belong to no key, and come before the next one
-	lastRecords *spool    // that come after all keys
-	names       *nameSet  // nil if there is only one source
+	conflict    *conflict    // the first, if any
+	records     *spool.Spool // that belong to no key, and come before the next one
+	lastRecords *spool.Spool // that come after all keys
 }
 
 // A recordID tells which records of two dumps stand for the same thing.
@@ -42,11 +42,7 @@ type conflict struct {
 }
 
 func newMergedDump(o *output) *mergedDump {
-	m := &mergedDump{out: o, kept: map[recordID]keptRecord{}, records: o.spools.newSpool(smallSpool), lastRecords: o.spools.newSpool(smallSpool)}
-	if o.options.Shards {
-		m.names = newNameSet()
-	}
-	return m
+	return &mergedDump{out: o, kept: map[recordID]keptRecord{}, records: o.spools.New(smallSpool), lastRecords: o.spools.New(smallSpool)}
 }
 
 func header(info parser.Info) string {
@@ -69,15 +65,15 @@ func (m *mergedDump) begin(d *dump) error {
 }
 
 // addRecord takes a record of the dump with the given number, unless an earlier dump had the same.
-func (m *mergedDump) addRecord(record *spool, id recordID, dump int) {
+func (m *mergedDump) addRecord(record *spool.Spool, id recordID, dump int) {
 	if id.kind == parser.AuxRecord {
 		if dump == 0 || id.name == "lua" {
-			m.records.writeAll(record)
+			record.CopyTo(m.records.Add)
 		}
 		return
 	}
 	digest := sha256.New()
-	record.copyTo(func(p []byte) { digest.Write(p) })
+	record.CopyTo(func(p []byte) { digest.Write(p) })
 	this := keptRecord{dump, [sha256.Size]byte(digest.Sum(nil))}
 	if first, seen := m.kept[id]; seen && first.dump != dump {
 		if first.digest != this.digest && m.conflict == nil {
@@ -87,9 +83,9 @@ func (m *mergedDump) addRecord(record *spool, id recordID, dump int) {
 	}
 	m.kept[id] = this
 	if id.afterKeys {
-		m.lastRecords.writeAll(record)
+		record.CopyTo(m.lastRecords.Add)
 	} else {
-		m.records.writeAll(record)
+		record.CopyTo(m.records.Add)
 	}
 }
 
@@ -110,8 +106,8 @@ func (m *mergedDump) checkRecords() error {
 }
 
 func (m *mergedDump) writeRecords() {
-	m.records.copyTo(m.out.write)
-	m.records.reset()
+	m.records.CopyTo(m.out.write)
+	m.records.Reset()
 }
 
 // end leaves the dump without its end if the sources do not fit together, so that no server loads it.
@@ -119,29 +115,12 @@ func (m *mergedDump) end() error {
 	if err := m.checkRecords(); err != nil {
 		return err
 	}
-	if err := m.checkNames(); err != nil {
-		return err
-	}
 	m.writeRecords()
-	m.lastRecords.copyTo(m.out.write)
+	m.lastRecords.CopyTo(m.out.write)
 	m.out.write([]byte{opEnd})
 	const firstChecksummed = 5
 	if m.first.Version >= firstChecksummed {
 		m.out.write(binary.LittleEndian.AppendUint64(nil, m.checksum))
 	}
 	return nil
-}
-
-func (m *mergedDump) checkNames() error {
-	if m.names == nil {
-		return nil
-	}
-	const splits = 2 // enough for 500 GB of names
-	var found duplicateCount
-	if err := m.names.findDuplicates(&found, splits); err != nil || found.keys == 0 {
-		return err
-	}
-	d, sources := found.example, m.out.sources
-	return fmt.Errorf("%w: they repeat %s, such as %.200s of database %d, which is in both %s and %s",
-		ErrCannotMerge, text.Counted(found.keys, "key"), text.Quote([]byte(d.name)), d.db, sources[d.first], sources[d.second])
 }

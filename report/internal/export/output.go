@@ -6,6 +6,7 @@ import (
 
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report/internal/scan"
+	"github.com/rdblens/rdblens/report/internal/spool"
 )
 
 // A format is what differs between the kinds of output.
@@ -18,7 +19,7 @@ type format struct {
 
 var formats = map[string]format{
 	"rdb":   {newEncoder: newRDBEncoder, appendSelect: appendSelectRecord, isDump: true},
-	"resp":  {newEncoder: newRESPEncoder, appendSelect: appendSelect, live: true},
+	"resp":  {newEncoder: newRESPEncoder, appendSelect: appendTrySelect, live: true},
 	"jsonl": {newEncoder: newJSONEncoder, appendSelect: func(dst []byte, _ int) []byte { return dst }},
 }
 
@@ -35,9 +36,10 @@ type output struct {
 	workers  []*worker // kept from dump to dump, with their buffers
 	busy     int       // how many of them the current scan has
 	counts   counts
-	spools   spoolSet // also keeps the first error of w
+	spools   spool.Set // also keeps the first error of w
 	preamble *recordReader
 	merged   *mergedDump // nil unless the output is a dump
+	names    *nameSet    // nil unless a key that is in two dumps is an error
 }
 
 // A dump is what the workers know of the one that is being read.
@@ -51,12 +53,15 @@ type dump struct {
 
 func newOutput(w io.Writer, f format, options Options) *output {
 	if !f.live {
-		options = Options{Sample: options.Sample, Shards: options.Shards}
+		options.Restore = Restore{}
 	}
 	o := &output{format: f, options: options, w: w, db: noDB, sourceDB: noDB}
 	o.preamble = newRecordReader(o, &o.spools, nil)
 	if f.isDump {
 		o.merged = newMergedDump(o)
+	}
+	if options.Several && (f.isDump || f.live && !options.AllowRepeats) {
+		o.names = &nameSet{o.spools.NewPartitions(nameBytes)}
 	}
 	return o
 }
@@ -68,9 +73,9 @@ func (o *output) begin(s *scan.Scan) error {
 	d.nowMs = max(o.options.Now.UnixMilli(), origin.Clock.UnixMilli())
 	o.sources = append(o.sources, d.name)
 	if o.isDump {
-		o.spools.fail(o.merged.begin(d))
+		o.spools.Fail(o.merged.begin(d))
 	}
-	return o.spools.err
+	return o.spools.Err()
 }
 
 // nextWorker is for [scan.Scan.Run], which asks for one at a time.
@@ -80,9 +85,9 @@ func (o *output) nextWorker() scan.Worker {
 	}
 	w := o.workers[o.busy]
 	o.busy++
-	w.out.drain = nil
+	w.out.Drain = nil
 	if !o.dump.selectsBySize {
-		w.out.drain = w.writeEarly // nothing will be taken back, so a huge value needs no temporary file
+		w.out.Drain = w.writeEarly // nothing will be taken back, so a huge value needs no temporary file
 	}
 	return w
 }
@@ -97,7 +102,7 @@ func (o *output) writeKeys(keys []byte, firstDB, lastDB int) error {
 	}
 	o.db = lastDB
 	o.write(keys)
-	return o.spools.err
+	return o.spools.Err()
 }
 
 // countSourceDB notes keys that --to-db puts together with those of another database.
@@ -111,28 +116,29 @@ func (o *output) countSourceDB(run dbRun) {
 }
 
 func (o *output) write(p []byte) {
-	if o.spools.err != nil || len(p) == 0 {
+	if o.spools.Err() != nil || len(p) == 0 {
 		return
 	}
 	if o.isDump {
 		o.merged.checksum = parser.Checksum(o.merged.checksum, p)
 	}
-	_, o.spools.err = o.w.Write(p)
+	_, err := o.w.Write(p)
+	o.spools.Fail(err)
 }
 
 func (o *output) finish() error {
-	if o.isDump {
-		o.spools.fail(o.merged.end())
+	if o.names != nil {
+		o.spools.Fail(o.names.check(o.sources))
 	}
-	return o.spools.err
+	if o.isDump {
+		o.spools.Fail(o.merged.end())
+	}
+	return o.spools.Err()
 }
 
 func (o *output) close() (err error) {
-	if o.isDump && o.merged.names != nil {
-		err = o.merged.names.spools.close()
-	}
 	for _, w := range o.workers {
-		err = cmp.Or(err, w.spools.close())
+		err = cmp.Or(err, w.spools.Close())
 	}
-	return cmp.Or(err, o.spools.close())
+	return cmp.Or(err, o.spools.Close())
 }

@@ -4,18 +4,19 @@ import (
 	"encoding/binary"
 
 	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/report/internal/spool"
 )
 
 // A payload is a value as DUMP gives it and RESTORE takes it:
 //
 //	[metadata] type:u8 value version:u16 checksum:u64
 type payload struct {
-	*spool
+	*spool.Spool
 	checksum uint64
 }
 
 func (p *payload) begin(head *parser.RecordHead) {
-	p.reset()
+	p.Reset()
 	p.checksum = 0
 	p.add(head.Metadata)
 	p.add([]byte{head.Type})
@@ -23,10 +24,10 @@ func (p *payload) begin(head *parser.RecordHead) {
 
 func (p *payload) add(piece []byte) {
 	p.checksum = parser.Checksum(p.checksum, piece)
-	p.write(piece)
+	p.Add(piece)
 }
 
 func (p *payload) end(rdbVersion int) {
 	p.add(binary.LittleEndian.AppendUint16(nil, uint16(rdbVersion)))
-	p.buf = binary.LittleEndian.AppendUint64(p.buf, p.checksum)
+	p.Buf = binary.LittleEndian.AppendUint64(p.Buf, p.checksum)
 }

@@ -18,14 +18,14 @@ func (r *rdbEncoder) BeginRecord(e *parser.Entry, head *parser.RecordHead) bool 
 	if !r.admit(e) {
 		return false
 	}
-	r.out.buf = append(r.out.buf, head.Attributes...)
-	r.out.buf = append(r.out.buf, head.Metadata...)
-	r.out.buf = append(r.out.buf, head.Type)
-	r.out.write(head.Name)
+	r.out.Buf = append(r.out.Buf, head.Attributes...)
+	r.out.Buf = append(r.out.Buf, head.Metadata...)
+	r.out.Buf = append(r.out.Buf, head.Type)
+	r.out.Add(head.Name)
 	return true
 }
 
-func (r *rdbEncoder) RecordValue(piece []byte) { r.out.write(piece) }
+func (r *rdbEncoder) RecordValue(piece []byte) { r.out.Add(piece) }
 
 func (*rdbEncoder) end(*parser.Entry) {}
 

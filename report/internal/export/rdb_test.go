@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"math"
+	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -134,8 +135,8 @@ func TestSamplesNestAndHaveTheirShare(t *testing.T) {
 
 func TestShardsMerge(t *testing.T) {
 	path := testdata + "servers/redis-8.8.0-all.rdb"
-	hashes := tempFile(t, export(t, "rdb", "--match", "h*", path))
-	others := tempFile(t, export(t, "rdb", "--exclude", "h*", path))
+	hashes := tempFile(t, export(t, "rdb", "--functions", "--match", "h*", path))
+	others := tempFile(t, export(t, "rdb", "--functions", "--exclude", "h*", path))
 	want, wantInfo := records(t, readFile(t, path))
 	merged := export(t, "rdb", others, hashes)
 	got, info := records(t, []byte(merged))
@@ -156,7 +157,7 @@ func TestDumpsThatCannotBeMerged(t *testing.T) {
 	} {
 		out := filepath.Join(t.TempDir(), "merged.rdb")
 		for _, where := range [][]string{{"-f", "rdb"}, {"-o", out}} {
-			stdout, stderr, code := run(t, append([]string{"export", first, tempFile(t, second)}, where...)...)
+			stdout, stderr, code := run(t, append([]string{"export", "--shards", first, tempFile(t, second)}, where...)...)
 			left, _ := filepath.Glob(filepath.Join(filepath.Dir(out), "*"))
 			if code == 0 || stdout != "" || len(left) > 0 || !strings.Contains(stderr, want) {
 				t.Errorf("%s: exit code %d, %d bytes of output, files %v, and the message %q", want, code, len(stdout), left, stderr)
@@ -172,6 +173,53 @@ func TestDamageIsFoundBeforeTheFirstByte(t *testing.T) {
 		stdout, stderr, code := run(t, "export", "-f", format, tempFile(t, dumpOf("REDIS0011", "\x00"+str("k")+str("v"))), "--shards", tempFile(t, string(dump)))
 		if code == 0 || stdout != "" || !strings.Contains(stderr, "checksum") {
 			t.Errorf("%s: exit code %d, %d bytes of output, and the message %q", format, code, len(stdout), stderr)
+		}
+	}
+}
+
+func TestASelectionLeavesOutWhatBelongsToNoKey(t *testing.T) {
+	const moduleData = "\xf7\x81\xb1\xc7\x6d\xca\x97\xb4\xd0\x00\x02\x01\x05\x06secret\x00"
+	path := tempFile(t, dumpOf("REDIS0011", "\xf5"+str("#!lua name=lib\ncode"), moduleData, "\x00"+str("k")+str("v")))
+	for flags, want := range map[string][2]bool{
+		"": {true, true}, "--match k": {}, "--sample 99%": {}, "--match k --functions": {true, false}, "--match k --module-data": {false, true},
+	} {
+		dump := export(t, "rdb", append(strings.Fields(flags), path)...)
+		if got := [2]bool{strings.Contains(dump, "code"), strings.Contains(dump, "secret")}; got != want {
+			t.Errorf("%q: the functions and the module's data are kept: %v", flags, got)
+		}
+	}
+}
+
+// Two backups of a busy server may have little else in common.
+func TestAKeyInTwoDumpsIsNotRestored(t *testing.T) {
+	args := []string{"export", "-f", "resp", "--match", "balance"}
+	for _, hour := range []string{"0", "4"} {
+		keys := []string{"\x00" + str("balance") + str("hour "+hour)}
+		for _, letter := range "abcdefghijklmnopqrstuvwxyz" {
+			keys = append(keys, "\x00"+str(hour+string(letter))+str("v"))
+		}
+		args = append(args, tempFile(t, dumpOf("REDIS0011", keys...)))
+	}
+	if stdout, stderr, code := run(t, args...); code == 0 || stdout != "" || !strings.Contains(stderr, "such as balance") {
+		t.Errorf("exit code %d, the output %q, and the message %q", code, stdout, stderr)
+	}
+	if got := rdblens(t, append(args, "--shards")...); !strings.Contains(got, "hour 0") || !strings.Contains(got, "hour 4") {
+		t.Errorf("with --shards, got %q", got)
+	}
+}
+
+func TestExportsAndPlansArePrivate(t *testing.T) {
+	dump := tempFile(t, dumpOf("REDIS0011", "\x00"+str("k")+str("v")))
+	for _, command := range []string{"export -f resp"} {
+		path := filepath.Join(t.TempDir(), "out.resp")
+		for range 2 { // a new file, and then one that all could read
+			rdblens(t, append(strings.Fields(command), dump, "-o", path)...)
+			info, err := os.Stat(path)
+			check(t, err)
+			if runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
+				t.Errorf("%s: the mode is %v", command, info.Mode())
+			}
+			check(t, os.Chmod(path, 0o644))
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/report/internal/spool"
 )
 
 // A recordReader takes the records that belong to no key. It passes on those
@@ -12,15 +13,15 @@ import (
 type recordReader struct {
 	parser.NopVisitor
 	output      *output
-	spools      *spoolSet
+	spools      *spool.Set
 	waitForTurn func() error // nil before the first key, when nothing else runs
 
-	record *spool
+	record *spool.Spool
 	counts counts
 }
 
-func newRecordReader(o *output, spools *spoolSet, waitForTurn func() error) *recordReader {
-	return &recordReader{output: o, spools: spools, waitForTurn: waitForTurn, record: spools.newSpool(smallSpool)}
+func newRecordReader(o *output, spools *spool.Set, waitForTurn func() error) *recordReader {
+	return &recordReader{output: o, spools: spools, waitForTurn: waitForTurn, record: spools.New(smallSpool)}
 }
 
 // staleAuxFields start the names of aux fields that are untrue of a part of a dump. With the
@@ -40,10 +41,10 @@ func (r *recordReader) DumpRecord(piece *parser.DumpRecord) {
 		return
 	}
 	if piece.First {
-		r.record.reset()
+		r.record.Reset()
 	}
 	if r.output.isDump {
-		r.record.write(piece.Piece)
+		r.record.Add(piece.Piece)
 	}
 	if piece.Last {
 		r.endRecord(recordID{piece.Kind, string(piece.Name), piece.AfterKeys})
@@ -55,7 +56,7 @@ func (r *recordReader) endRecord(id recordID) {
 	case id.kind == parser.AuxRecord && id.name == "keydb-subexpire-key":
 		r.counts[memberTTLs]++
 	case id.kind == parser.AuxRecord && isStaleAux(id.name):
-	case r.output.isDump:
+	case r.output.isDump && r.isWanted(id):
 		r.keep(id)
 	case id.kind == parser.LibraryRecord:
 		r.counts[libraries]++
@@ -64,13 +65,23 @@ func (r *recordReader) endRecord(id recordID) {
 	}
 }
 
+func (r *recordReader) isWanted(id recordID) bool {
+	switch o := &r.output.options; {
+	case id.kind == parser.LibraryRecord, id.kind == parser.AuxRecord && id.name == "lua":
+		return o.isWhole() || o.Functions
+	case id.kind == parser.ModuleAuxRecord:
+		return o.isWhole() || o.ModuleData
+	}
+	return true
+}
+
 func (r *recordReader) keep(id recordID) {
 	dump := len(r.output.sources)
 	if r.waitForTurn != nil {
-		r.spools.fail(r.waitForTurn())
+		r.spools.Fail(r.waitForTurn())
 		dump-- // it is among the sources by now
 	}
-	if r.spools.err == nil {
+	if r.spools.Err() == nil {
 		r.output.merged.addRecord(r.record, id, dump)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/report/internal/spool"
 	"github.com/rdblens/rdblens/report/internal/text"
 )
 
@@ -14,14 +15,14 @@ type respEncoder struct {
 	*worker
 	loader loader
 
-	typ         parser.Type // Module for any value that goes by RESTORE
-	name, value *spool      // of the current element
+	typ         parser.Type  // Module for any value that goes by RESTORE
+	name, value *spool.Spool // of the current element
 	payload     payload
 
 	// The command that is being gathered, without its name and key.
-	words     *spool
+	words     *spool.Spool
 	wordCount int
-	fieldTTLs *spool // the commands that follow it
+	fieldTTLs *spool.Spool // the commands that follow it
 
 	stream streamState
 	number [3]numberText
@@ -39,10 +40,10 @@ var addCommands = [parser.TypeCount]string{
 }
 
 func newRESPEncoder(w *worker) encoder {
-	newSpool := func() *spool { return w.spools.newSpool(smallSpool) }
+	newSpool := func() *spool.Spool { return w.spools.New(smallSpool) }
 	return &respEncoder{
 		worker: w, loader: loader{out: w.out, options: &w.output.options},
-		name: newSpool(), value: newSpool(), payload: payload{spool: newSpool()}, words: newSpool(), fieldTTLs: newSpool(),
+		name: newSpool(), value: newSpool(), payload: payload{Spool: newSpool()}, words: newSpool(), fieldTTLs: newSpool(),
 		stream: streamState{entries: newIDTable(&w.spools, 0), deliveries: newIDTable(&w.spools, 2)},
 	}
 }
@@ -51,11 +52,11 @@ func (r *respEncoder) Begin(e *parser.Entry) parser.Detail {
 	if !r.admit(e) {
 		return parser.Skip
 	}
-	r.loader.begin(e)
+	r.loader.begin(e, r.db)
 	// The last key may have been left half-way, if it turned out not to be selected.
 	r.typ, r.wordCount = e.Type, 0
-	r.words.reset()
-	r.fieldTTLs.reset()
+	r.words.Reset()
+	r.fieldTTLs.Reset()
 	if e.Type == parser.Stream {
 		r.stream.reset()
 	}
@@ -79,22 +80,22 @@ func (r *respEncoder) Bytes(part parser.Part, piece []byte) {
 	case r.typ == parser.String:
 		r.stringBytes(piece)
 	case part == parser.Name:
-		r.name.write(piece)
+		r.name.Add(piece)
 	default:
-		r.value.write(piece)
+		r.value.Add(piece)
 	}
 }
 
 // stringBytes sends a long string a step at a time.
 func (r *respEncoder) stringBytes(piece []byte) {
-	for len(r.value.buf)+len(piece) > stepBytes {
-		room := stepBytes - len(r.value.buf)
-		r.value.write(piece[:room])
-		r.loader.appendString(r.value)
-		r.value.reset()
+	for len(r.value.Buf)+len(piece) > stepBytes {
+		room := stepBytes - len(r.value.Buf)
+		r.value.Add(piece[:room])
+		r.loader.appendString(r.value, false)
+		r.value.Reset()
 		piece = piece[room:]
 	}
-	r.value.write(piece)
+	r.value.Add(piece)
 }
 
 func (r *respEncoder) Element(e *parser.Element) {
@@ -108,13 +109,13 @@ func (r *respEncoder) Element(e *parser.Element) {
 	default:
 		r.collectionElement(e)
 	}
-	r.name.reset()
-	r.value.reset()
+	r.name.Reset()
+	r.value.Reset()
 }
 
 func (r *respEncoder) endString() {
 	if r.loader.started() {
-		r.loader.appendString(r.value)
+		r.loader.appendString(r.value, true)
 	} else {
 		r.loader.setString(r.value)
 	}
@@ -132,27 +133,27 @@ func (r *respEncoder) collectionElement(e *parser.Element) {
 		r.addText(r.name)
 	case parser.ZSet:
 		if math.IsNaN(e.Score) {
-			r.spools.fail(fmt.Errorf("%s has a score that is not a number, which no server accepts", text.Quote(r.loader.name)))
+			r.spools.Fail(fmt.Errorf("%s has a score that is not a number, which no server accepts", text.Quote(r.loader.name)))
 		}
 		r.addWord(r.number[0].score(e.Score))
 	case parser.Array:
 		r.addWord(r.number[0].uint(e.Index))
 	}
 	r.addText(r.value)
-	r.loader.count(1, r.name.size()+r.value.size())
+	r.loader.count(1, r.name.Size()+r.value.Size())
 	if expires {
 		r.keyCounts[expiringHashes] = 1
-		r.fieldTTLs.buf = appendCommand(r.fieldTTLs.buf, 1, "HPEXPIREAT", r.loader.key(), r.number[0].int(e.ExpiresAt), []byte("FIELDS"), []byte("1"))
+		r.fieldTTLs.Buf = appendCommand(r.fieldTTLs.Buf, 1, "HPEXPIREAT", r.loader.key(), r.number[0].int(e.ExpiresAt), []byte("FIELDS"), []byte("1"))
 		writeWord(r.fieldTTLs, r.name)
 	}
 }
 
 func (r *respEncoder) addWord(word []byte) {
-	r.words.buf = appendWord(r.words.buf, word)
+	r.words.Buf = appendWord(r.words.Buf, word)
 	r.wordCount++
 }
 
-func (r *respEncoder) addText(text *spool) {
+func (r *respEncoder) addText(text *spool.Spool) {
 	writeWord(r.words, text)
 	r.wordCount++
 }
@@ -171,14 +172,14 @@ func (r *respEncoder) sendWords() {
 	}
 	r.noteIfLarge(r.words)
 	r.loader.doWith(addCommands[r.typ], r.words, r.wordCount)
-	r.out.writeAll(r.fieldTTLs)
-	r.words.reset()
-	r.fieldTTLs.reset()
+	r.fieldTTLs.CopyTo(r.loader.add)
+	r.words.Reset()
+	r.fieldTTLs.Reset()
 	r.wordCount = 0
 }
 
-func (r *respEncoder) noteIfLarge(words *spool) {
-	if words.size() > largeCommand {
+func (r *respEncoder) noteIfLarge(words *spool.Spool) {
+	if words.Size() > largeCommand {
 		r.keyCounts[largeCommands] = 1
 	}
 }
@@ -187,8 +188,8 @@ func (r *respEncoder) end(e *parser.Entry) {
 	if r.typ == parser.Module {
 		r.keyCounts[restoredKeys] = 1
 		r.payload.end(r.dump.info.Version)
-		r.noteIfLarge(r.payload.spool)
-		r.loader.restore(r.payload.spool)
+		r.noteIfLarge(r.payload.Spool)
+		r.loader.restore(r.payload.Spool)
 		return
 	}
 	r.sendWords()

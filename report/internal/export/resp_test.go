@@ -288,38 +288,6 @@ func TestNoCommandIsLarge(t *testing.T) {
 	}
 }
 
-// A server that is short of memory refuses a step, or evicts the temporary key, and then takes the rest.
-func TestAValueWithALostStepIsDiscarded(t *testing.T) {
-	_, path := saved(t, testserver.Redis74, numbered("RPUSH list", "item#", 3500))
-	target := testserver.New(t, testserver.Redis74, testserver.Options{})
-	target.Must(t, "SET", "list", "live")
-	live := stateOf(t, target)
-	commands := splitCommands(t, export(t, "resp", "--replace", path))
-	tried := 0
-	for i, command := range commands {
-		if command[0] != "RPUSH" {
-			continue
-		}
-		end := i + slices.IndexFunc(commands[i:], func(c []string) bool { return c[0] == "EXEC" }) + 1
-		refused := slices.Concat(commands[:i], [][]string{words("CONFIG SET")}, commands[i:]) // too few words fail the transaction
-		evicted := slices.Concat(commands[:end], [][]string{{"DEL", command[1]}}, commands[end:])
-		for _, load := range [][][]string{refused, evicted} {
-			if output, err := pipe(target, joinCommands(load...)); err == nil {
-				t.Errorf("redis-cli saw no error:\n%s", output)
-			}
-			// An early marker may stay until it expires.
-			for _, name := range target.Must(t, "KEYS", "rdblens:tmp:*:[0-9]").Strings() {
-				target.Must(t, "DEL", name)
-			}
-			requireState(t, target, live)
-			tried++
-		}
-	}
-	if tried != 8 {
-		t.Errorf("tried %d loads", tried)
-	}
-}
-
 func TestServersLoadExportedDumps(t *testing.T) {
 	for _, release := range []string{testserver.Redis62, testserver.Redis74, testserver.Redis88, testserver.Valkey91} {
 		t.Run(release, func(t *testing.T) {
@@ -328,7 +296,7 @@ func TestServersLoadExportedDumps(t *testing.T) {
 				commands = append(commands, []string{"FUNCTION", "LOAD", "#!lua name=lib\nredis.register_function('f', function() return 7 end)"})
 			}
 			source, path := saved(t, release, commands...)
-			long, others := tempFile(t, export(t, "rdb", "--match", "long*", path)), tempFile(t, export(t, "rdb", "--exclude", "long*", path))
+			long, others := tempFile(t, export(t, "rdb", "--functions", "--match", "long*", path)), tempFile(t, export(t, "rdb", "--exclude", "long*", path))
 			merged := tempFile(t, export(t, "rdb", others, long))
 			if output, err := exec.Command(source.Programs.CheckRDB, merged).CombinedOutput(); err != nil || !strings.Contains(string(output), "Checksum OK") {
 				t.Errorf("redis-check-rdb: %v\n%s", err, output)

@@ -30,7 +30,7 @@ func (r *respEncoder) streamField(id parser.StreamID) {
 	}
 	r.addText(r.name)
 	r.addText(r.value)
-	r.loader.count(1, r.name.size()+r.value.size())
+	r.loader.count(1, r.name.Size()+r.value.Size())
 }
 
 func (r *respEncoder) StreamState(s *parser.StreamState) {
@@ -46,7 +46,7 @@ func (r *respEncoder) StreamState(s *parser.StreamState) {
 	lastID := r.number[0].id(s.LastID)
 	l.do("XSETID", l.key(), lastID)
 	if s.EntriesAdded > int64(r.stream.entries.count) {
-		l.doAlone("XSETID", l.key(), lastID,
+		l.doAlone("XSETID", lastID,
 			[]byte("ENTRIESADDED"), r.number[1].int(s.EntriesAdded), []byte("MAXDELETEDID"), r.number[2].id(s.MaxDeletedID))
 	}
 }
@@ -111,7 +111,7 @@ func (r *respEncoder) endGroup() {
 	for i := 0; s.unowned > 0 && i < s.deliveries.count; i++ {
 		if delivery := s.deliveries.row(i); delivery.number(0) == 0 {
 			r.keyCounts[releasedPending]++
-			l.doAlone("XNACK", l.key(), s.group, []byte("FAIL"), []byte("IDS"), []byte("1"), r.number[0].id(delivery.id()),
+			l.doAlone("XNACK", s.group, []byte("FAIL"), []byte("IDS"), []byte("1"), r.number[0].id(delivery.id()),
 				[]byte("RETRYCOUNT"), r.number[1].int(delivery.number(1)), []byte("FORCE"))
 		}
 	}

@@ -3,6 +3,7 @@ package export
 import (
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report/internal/scan"
+	"github.com/rdblens/rdblens/report/internal/spool"
 )
 
 // What a spool holds in memory.
@@ -27,11 +28,11 @@ type worker struct {
 	dump    *dump
 	encoder encoder
 	records *recordReader
-	spools  spoolSet
+	spools  spool.Set
 
 	waitForTurn func() error
 
-	out     *spool
+	out     *spool.Spool
 	firstDB int // which out starts in, or noDB once that has been dealt with
 	db      int // which out ends in, or noDB if it has no key
 	kept    struct {
@@ -42,9 +43,8 @@ type worker struct {
 	admitted    bool // the current key
 	keyCounts   counts
 	batchCounts counts
-	names       []byte   // of the batch's keys, for allNames
-	allNames    *nameSet // nil unless dumps are merged
-	sourceDBs   []dbRun  // of the batch's keys, with --to-db
+	names       []byte  // of the batch's keys, if the output checks them
+	sourceDBs   []dbRun // of the batch's keys, with --to-db
 	scratch     []byte
 }
 
@@ -59,10 +59,7 @@ const noDB = -1
 func newWorker(o *output) *worker {
 	w := &worker{output: o, dump: &o.dump, db: noDB}
 	w.kept.db = noDB
-	w.out = w.spools.newSpool(outputSpool)
-	if o.isDump {
-		w.allNames = o.merged.names
-	}
+	w.out = w.spools.New(outputSpool)
 	w.records = newRecordReader(o, &w.spools, func() error { return w.waitForTurn() })
 	w.encoder = o.newEncoder(w)
 	return w
@@ -105,21 +102,17 @@ func (w *worker) admit(e *parser.Entry) bool {
 }
 
 func (w *worker) selectDB(db int) {
-	const defaultDatabases = 16
-	if db >= defaultDatabases && w.output.live && w.output.options.ToDB == nil {
-		w.keyCounts[highDBKeys] = 1
-	}
 	if w.db == noDB {
 		w.firstDB = db // whether it needs selecting depends on the batch before
 	} else if db != w.db {
-		w.out.buf = w.output.appendSelect(w.out.buf, db)
+		w.out.Buf = w.output.appendSelect(w.out.Buf, db)
 	}
 	w.db = db
 }
 
 // takeBack drops what has been written of a key that was not selected.
 func (w *worker) takeBack() {
-	w.out.truncate(w.kept.size)
+	w.out.Truncate(w.kept.size)
 	w.db = w.kept.db
 }
 
@@ -127,13 +120,13 @@ func (w *worker) takeBack() {
 func (w *worker) Add(k *scan.Key) {
 	if w.admitted {
 		w.encoder.end(k.Entry)
-		w.out.makeRoom()
-		w.kept.size, w.kept.db = w.out.size(), w.db
+		w.out.MakeRoom()
+		w.kept.size, w.kept.db = w.out.Size(), w.db
 		if w.output.options.ToDB != nil {
 			w.addSourceDB(k.DB)
 		}
-		if w.allNames != nil {
-			w.names = appendName(w.names, w.dump.number, k.DB, k.Key)
+		if w.output.names != nil {
+			w.names = appendName(w.names, k.DB, k.Key)
 		}
 	}
 	w.batchCounts.add(&w.keyCounts)
@@ -148,15 +141,15 @@ func (w *worker) addSourceDB(db int) {
 
 // writeEarly writes the start of a batch whose output is too large to hold.
 func (w *worker) writeEarly(p []byte) {
-	w.spools.fail(w.waitForTurn())
+	w.spools.Fail(w.waitForTurn())
 	w.write(p)
 	w.kept.size, w.kept.db = 0, w.db
 }
 
 // write needs the worker's turn.
 func (w *worker) write(p []byte) {
-	if w.spools.err == nil && w.db != noDB {
-		w.spools.fail(w.output.writeKeys(p, w.firstDB, w.db))
+	if w.spools.Err() == nil && w.db != noDB {
+		w.spools.Fail(w.output.writeKeys(p, w.firstDB, w.db))
 		w.firstDB = noDB
 	}
 }
@@ -164,8 +157,8 @@ func (w *worker) write(p []byte) {
 // Commit implements [scan.Worker].
 func (w *worker) Commit() error {
 	w.takeBack()
-	w.out.copyTo(w.write)
-	w.out.reset()
+	w.out.CopyTo(w.write)
+	w.out.Reset()
 	w.db, w.kept.size, w.kept.db = noDB, 0, noDB
 
 	w.output.counts.add(&w.batchCounts)
@@ -175,9 +168,9 @@ func (w *worker) Commit() error {
 		w.output.countSourceDB(run)
 	}
 	w.sourceDBs = w.sourceDBs[:0]
-	if w.allNames != nil {
-		w.allNames.addAll(w.names)
+	if w.output.names != nil {
+		w.output.names.addAll(w.dump.number, w.names)
 		w.names = w.names[:0]
 	}
-	return w.spools.err
+	return w.spools.Err()
 }

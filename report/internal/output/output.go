@@ -52,15 +52,15 @@ func (r *Request) Open(env *console.Env, inputs ...string) (*Set, error) {
 	}
 	set := &Set{env: env, replace: r.Replace}
 	for _, t := range targets {
-		if err := set.open(t, r.compressionOf(t.Path)); err != nil {
+		if err := set.open(t, r.compressionOf(t.Path), r.Private); err != nil {
 			return nil, err
 		}
 	}
 	return set, nil
 }
 
-func (s *Set) open(t Target, compression string) error {
-	sink, err := openSink(s.env, t.Path)
+func (s *Set) open(t Target, compression string, private bool) error {
+	sink, err := openSink(s.env, t.Path, private)
 	if err != nil {
 		return writeError(t.Path, err)
 	}

@@ -17,6 +17,8 @@ type Request struct {
 	Replace Replace
 	// Compress lets a further .gz or .zst at the end of a path compress that file.
 	Compress bool
+	// Private keeps the files from other users.
+	Private bool
 }
 
 // A Target is one result that a [Request] asks for.

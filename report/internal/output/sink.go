@@ -30,7 +30,7 @@ func Print(env *console.Env, text string) error {
 	return err
 }
 
-func openSink(env *console.Env, path string) (sink, error) {
+func openSink(env *console.Env, path string, private bool) (sink, error) {
 	switch {
 	case path == stdoutPath || path == "/dev/stdout":
 		return sink{path: stdoutPath, dst: env.Stdout}, nil
@@ -38,7 +38,7 @@ func openSink(env *console.Env, path string) (sink, error) {
 		stream, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 		return sink{path: path, dst: stream, stream: stream}, err
 	}
-	staged, err := env.Staging.Create(path)
+	staged, err := env.Staging.Create(path, private)
 	return sink{path: path, dst: staged, staged: staged}, err
 }
 
