@@ -121,6 +121,20 @@ type Warning struct {
 	Code    string `json:"code"`
 	Source  string `json:"source,omitempty"`
 	Message string `json:"message"`
+	// Unsearched is set with the code [WarningUnsearched].
+	Unsearched *Unsearched `json:"unsearched,omitempty"`
+}
+
+// Unsearched counts the keys whose values a search could not look into.
+type Unsearched struct {
+	Keys     int64         `json:"keys"`
+	Families []FamilyCount `json:"families"` // those with the most, most first
+}
+
+// A FamilyCount is a number of keys in one family.
+type FamilyCount struct {
+	Pattern string `json:"pattern"`
+	Keys    int64  `json:"keys"`
 }
 
 // The codes of warnings. A later release may add more.
@@ -133,6 +147,7 @@ const (
 	WarningReplica      = "replica"       // two sources hold the same keys
 	WarningMissingShard = "missing-shard" // something in the folder is named like a shard, but is no dump
 	WarningNoIdleTimes  = "no-idle-times" // keys were selected by idle time, and the dump has none
+	WarningUnsearched   = "unsearched"    // a search could not look into some values
 	WarningAbsurdTTL    = "absurd-ttl"
 	WarningTopShortened = "top-shortened" // the rankings are shorter than was asked, since the names are long
 

@@ -30,6 +30,8 @@ const (
 	FormatGzip        ValueFormat = "gzip"
 	FormatZlib        ValueFormat = "zlib"
 	FormatZstd        ValueFormat = "zstd"
+	FormatLZ4         ValueFormat = "lz4"
+	FormatSnappy      ValueFormat = "snappy"
 	FormatJava        ValueFormat = "java"
 	FormatPHP         ValueFormat = "php"
 	FormatPickle      ValueFormat = "pickle"

@@ -81,6 +81,10 @@ func (f *planFlags) run(ctx context.Context, env *console.Env, operands []string
 	if err != nil {
 		return console.Usagef("the action %w", err)
 	}
+	if len(f.scan.Filter.Contains)+len(f.scan.Filter.ContainsRegexps) > 0 {
+		return console.Advise(console.Usagef("plan takes no --contains or --contains-regex, since one matching element is no reason to change a whole key"),
+			"List the keys with 'rdblens keys --contains TEXT dump.rdb -o found.jsonl', read the list, and pass it to plan with --keys-from.")
+	}
 	f.plan.Action, f.plan.Now = plan.Action(action), env.Now()
 	if err := f.plan.Validate(&f.scan.Filter); err != nil {
 		return console.Usagef("%w", err)

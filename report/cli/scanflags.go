@@ -35,6 +35,7 @@ func (f *scanFlags) defineSelection(groups *flagGroups) {
 	listFlag(flags, &filter.Types, anyWord, "type", "keys of `TYPE`: string, list, set, zset, hash, stream, array, module or a module's own name")
 	completeWith(flags, "type", "string", "list", "set", "zset", "hash", "stream", "array", "module")
 	listFlag(flags, &filter.DBs, parseDatabase, "db", "keys in database `N`")
+	f.defineSearch(flags, "keys whose value")
 	sizeFlag(flags, &filter.MinMemory, "min-memory", "keys that take at least `SIZE` of memory, such as 10kb")
 	countFlag(flags, &filter.MinElements, "min-elements", "keys with at least `N` elements")
 	flags.BoolVar(&filter.Big, "big", false, "big keys")
@@ -42,6 +43,13 @@ func (f *scanFlags) defineSelection(groups *flagGroups) {
 	flags.BoolVar(&filter.Expired, "expired", false, "keys that had expired when the dump was saved")
 	durationFlag(flags, &filter.ExpiresWithin, "expires-within", "keys that expire within `DURATION` of the save, such as 10m")
 	durationFlag(flags, &filter.IdleOver, "idle-over", "keys unused for over `DURATION`, such as 30d; needs a dump saved under an LRU policy")
+}
+
+// defineSearch takes the start of a usage, such as "keys whose value".
+func (f *scanFlags) defineSearch(flags *pflag.FlagSet, subject string) {
+	flags.StringArrayVar(&f.Filter.Contains, "contains", nil, subject+" holds `TEXT`, even compressed")
+	flags.StringArrayVar(&f.Filter.ContainsRegexps, "contains-regex", nil, subject+" holds a match of `REGEXP`")
+	flags.BoolVarP(&f.Filter.IgnoreCase, "ignore-case", "i", false, "in --contains and --contains-regex, take capitals and small letters alike")
 }
 
 // patternHint returns the end of a message about an empty selection, if one of its patterns is easily misread.

@@ -36,11 +36,7 @@ func (env *Env) Warnf(format string, args ...any) {
 // PrintWarnings prints each warning after the name of its source.
 func (env *Env) PrintWarnings(warnings []report.Warning) {
 	for _, w := range warnings {
-		if w.Source == "" {
-			env.Warnf("%s", w.Message)
-		} else {
-			env.Warnf("%s: %s", w.Source, w.Message)
-		}
+		env.Warnf("%s", text.Warning(w))
 	}
 }
 

@@ -182,6 +182,8 @@ func (n *Names) showsFilter(flag, value string) bool {
 	switch flag {
 	case "--match", "--exclude", "--family", "--row":
 		return n.Pattern(value) == value
+	case "--contains", "--contains-regex":
+		return false // it is a part of a value
 	case "--regex":
 		// No segments can be told in a regular expression, but a token or an address can.
 		literal := strings.ReplaceAll(value, `\`, "")

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rdblens/rdblens/report/internal/family"
 	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
@@ -30,19 +31,23 @@ func (f Filter) Compile(separator string) (Selector, error) {
 	}
 	match, _ := nameTest(f.Match, compileGlob)
 	exclude, _ := nameTest(f.Exclude, compileGlob)
+	search, err := NewSearch(f.Contains, f.ContainsRegexps, f.IgnoreCase)
+	if err != nil {
+		return Selector{}, err
+	}
 
-	s := Selector{ByIdleTime: f.IdleOver > 0}
+	s := Selector{ByIdleTime: f.IdleOver > 0, Search: search, Families: family.Options{Separator: separator}}
 	when := func(set bool, tests *Tests, test Test) {
 		if set {
 			*tests = append(*tests, test)
 		}
 	}
 	when(len(f.DBs) > 0, &s.Head, func(k *Key) bool { return slices.Contains(f.DBs, k.DB) })
-	when(len(f.Types) > 0, &s.Head, types)
-	when(f.NoTTL, &s.Head, func(k *Key) bool { return !k.Expires })
-	when(f.Expired, &s.Head, func(k *Key) bool { return k.Expired })
-	when(f.ExpiresWithin > 0, &s.Head, func(k *Key) bool { return k.Expires && !k.Expired && k.TTLMs <= f.ExpiresWithin.Milliseconds() })
-	when(f.IdleOver > 0, &s.Head, func(k *Key) bool { return k.Idle > int64(f.IdleOver/time.Second) })
+	when(len(f.Types) > 0, &s.State, types)
+	when(f.NoTTL, &s.State, func(k *Key) bool { return !k.Expires })
+	when(f.Expired, &s.State, func(k *Key) bool { return k.Expired })
+	when(f.ExpiresWithin > 0, &s.State, func(k *Key) bool { return k.Expires && !k.Expired && k.TTLMs <= f.ExpiresWithin.Milliseconds() })
+	when(f.IdleOver > 0, &s.State, func(k *Key) bool { return k.Idle > int64(f.IdleOver/time.Second) })
 	when(len(f.Match) > 0, &s.Head, match)
 	when(len(f.Exclude) > 0, &s.Head, func(k *Key) bool { return !exclude(k) })
 	when(len(f.Families) > 0, &s.Head, families)

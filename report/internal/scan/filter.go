@@ -18,6 +18,10 @@ type Filter struct {
 	Types    []string // as TYPE replies, or "module" for any module's
 	DBs      []int
 
+	Contains        []string // texts in the value
+	ContainsRegexps []string
+	IgnoreCase      bool // in those two
+
 	MinMemory   int64
 	MinElements int64
 	Big         bool
@@ -31,7 +35,7 @@ type Filter struct {
 // Canonical returns the one spelling of f that every equal selection has.
 func (f Filter) Canonical() Filter {
 	f.Match, f.Exclude, f.Families, f.Regexps = sortedSet(f.Match), sortedSet(f.Exclude), sortedSet(f.Families), sortedSet(f.Regexps)
-	f.Rows = sortedSet(f.Rows)
+	f.Rows, f.Contains, f.ContainsRegexps = sortedSet(f.Rows), sortedSet(f.Contains), sortedSet(f.ContainsRegexps)
 	f.DBs = slices.Compact(slices.Sorted(slices.Values(f.DBs)))
 	f.Types = slices.Clone(f.Types)
 	for i, name := range f.Types {
@@ -51,7 +55,7 @@ func (f Filter) Equal(other Filter) bool {
 	return reflect.DeepEqual(f.Canonical(), other.Canonical())
 }
 
-// Patterns returns all that f tests names against.
+// Patterns returns all that f tests names and values against.
 func (f Filter) Patterns() []string {
-	return slices.Concat(f.Match, f.Exclude, f.Families, f.Rows, f.Regexps)
+	return slices.Concat(f.Match, f.Exclude, f.Families, f.Rows, f.Regexps, f.Contains, f.ContainsRegexps)
 }

@@ -20,6 +20,8 @@ type Key struct {
 	TTLMs   int64 // left at the time of the save, if the key expires
 	Origin  *report.Origin
 	Readers *report.Readers // nil unless it is a stream with a consumer group that is behind
+	// Selected is false only after [Scan.PassUnselected].
+	Selected bool
 }
 
 // setHead makes k the key of e, as far as that is known before its value.

@@ -12,6 +12,7 @@ type lane struct {
 	batch   *parser.Batch
 	number  int // of the batch in the dump, from 1
 	meter   *streamMeter
+	search  *laneSearch // nil if the selection has none
 	workers []Worker
 
 	key        Key
@@ -24,6 +25,10 @@ func newLane(s *Scan, newWorkers []func() Worker, waitForTurn func(number int) e
 	l := &lane{scan: s, key: Key{Origin: &s.origin}, clockMs: s.origin.Clock.UnixMilli(), passedHead: true}
 	l.meter = &streamMeter{Meter: s.model.NewMeter(), tracker: NewBacklogTracker(l.clockMs)}
 	visitors := []parser.Visitor{l.meter}
+	if search := s.selector.Search; search != nil {
+		l.search = &laneSearch{Finder: search.NewFinder(), table: s.unsearched, unsearched: s.unsearched.NewBuffer()}
+		visitors = append(visitors, l.search.Finder)
+	}
 	for _, newWorker := range newWorkers {
 		worker := newWorker()
 		l.workers = append(l.workers, worker)
@@ -38,7 +43,7 @@ func newLane(s *Scan, newWorkers []func() Worker, waitForTurn func(number int) e
 		}
 	}
 	visitor := parser.MultiVisitor(visitors...)
-	if len(s.selector.Head) > 0 {
+	if len(s.selector.Head)+len(s.selector.State) > 0 {
 		visitor = parser.FilterVisitor(visitor, l.testHead)
 	}
 	l.batch = parser.NewBatch(visitor)
@@ -47,7 +52,7 @@ func newLane(s *Scan, newWorkers []func() Worker, waitForTurn func(number int) e
 
 func (l *lane) testHead(e *parser.Entry) bool {
 	l.key.setHead(e, l.clockMs)
-	l.passedHead = l.scan.selector.Head.pass(&l.key)
+	l.passedHead = l.scan.selector.State.pass(&l.key) && l.scan.selector.Head.pass(&l.key)
 	return l.passedHead
 }
 
@@ -67,7 +72,8 @@ func (l *lane) decode() error {
 		}
 		k.setHead(entry, l.clockMs)
 		k.setSize(l.meter, &s.big)
-		if !s.selector.Size.pass(k) {
+		k.Selected = s.selector.Size.pass(k) && (l.search == nil || l.search.finds(k))
+		if !k.Selected && !s.passesUnselected {
 			l.skipped.add(entry)
 			continue
 		}
@@ -94,7 +100,16 @@ func (l *lane) commit() error {
 	l.scan.skipped.keys += l.skipped.keys
 	l.scan.skipped.withIdleTime += l.skipped.withIdleTime
 	l.skipped = skipped{}
+	if l.search != nil {
+		return l.search.commit()
+	}
 	return nil
+}
+
+func (l *lane) close() {
+	if l.search != nil {
+		l.search.Close()
+	}
 }
 
 // skipped counts the keys that no worker sees.

@@ -45,6 +45,7 @@ func (p *pipeline) run(ctx context.Context, newWorkers []func() Worker) {
 	p.committing.Lock() // a new worker may look at what commits change
 	l := newLane(p.scan, newWorkers, p.waitForTurn)
 	p.committing.Unlock()
+	defer l.close()
 	for more := true; more; {
 		err := p.readBatch(ctx, l)
 		if err == nil {

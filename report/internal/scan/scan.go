@@ -7,10 +7,12 @@ import (
 	"errors"
 	"io"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/family"
 	"github.com/rdblens/rdblens/report/memory"
 )
 
@@ -63,6 +65,9 @@ type Scan struct {
 	selector     Selector
 	big          report.BigLimits
 
+	passesUnselected bool
+	unsearched       *family.Table[obstacleCounts] // nil if the selection has no search
+
 	skipped skipped
 	ran     bool
 	err     error // what ended the run early
@@ -102,8 +107,16 @@ func (s *Scan) PassedOver() int64 { return s.skipped.keys }
 // Select replaces the selector of a scan that has yet to run.
 func (s *Scan) Select(selector Selector) { s.selector = selector }
 
+// PassUnselected has workers get every key whose database and name are selected. [Key.Selected] tells whether
+// it meets the rest of the selection. It reports whether any names are left out.
+func (s *Scan) PassUnselected() bool {
+	s.selector.State, s.selector.Size = nil, slices.Concat(s.selector.State, s.selector.Size)
+	s.passesUnselected = true
+	return len(s.selector.Head) > 0
+}
+
 // SelectsBySize reports whether a key that visitors have seen may still be passed over.
-func (s *Scan) SelectsBySize() bool { return len(s.selector.Size) > 0 }
+func (s *Scan) SelectsBySize() bool { return len(s.selector.Size) > 0 || s.selector.Search != nil }
 
 // CheckUnused fails if the scan has run.
 func (s *Scan) CheckUnused() error {
@@ -120,6 +133,11 @@ func (s *Scan) Run(ctx context.Context, mostLanes int, newWorkers ...func() Work
 		return err
 	}
 	s.ran = true
+	if s.selector.Search != nil {
+		if s.unsearched, s.err = family.NewTable(s.selector.Families, (*obstacleCounts).merge); s.err != nil {
+			return s.err
+		}
+	}
 	// With one lane to spare, a core has work while another lane waits its turn.
 	s.err = runPipeline(ctx, s, min(s.cores+1, mostLanes), newWorkers)
 	if late, ok := s.src.src.(interface{ CommandBytes() int64 }); ok && s.err == nil {

@@ -1,10 +1,16 @@
 package scan
 
+import "github.com/rdblens/rdblens/report/internal/family"
+
 // A Selector picks the keys that workers get. The zero Selector picks all.
 type Selector struct {
-	// Head tests run before the value is read, so they cannot use a size, Cost or Big.
-	Head Tests
+	// Head tests go by the database and name alone, and State tests by what else is known before the value is read.
+	Head, State Tests
+	// Size tests follow the value, so they can use a size, Cost or Big.
 	Size Tests
+	// Search, if set, is what the value must hold. Families say how to sum up the values that it cannot look into.
+	Search   *Search
+	Families family.Options
 	// ByIdleTime says that a Head test needs idle times, which not every dump has.
 	ByIdleTime bool
 }

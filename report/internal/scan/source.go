@@ -65,7 +65,7 @@ func (s *Scan) Warnings() []report.Warning {
 	if info.Importing {
 		warn(report.WarningSlotImport, "a slot import was under way, so another node also holds some of these keys")
 	}
-	return warnings
+	return append(warnings, s.unsearchedWarnings()...)
 }
 
 // partialMessage leaves out the key that the error names, since a report may be redacted.

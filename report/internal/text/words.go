@@ -108,7 +108,19 @@ func Hidden(masked, redacted bool) string {
 // Warning gives a warning's message after the name of its source, if it has one.
 func Warning(w report.Warning) Phrase {
 	if w.Source == "" {
-		return Say(w.Message)
+		return Say(WarningMessage(w))
 	}
-	return Say(w.Source, ": ", w.Message)
+	return Say(w.Source, ": ", WarningMessage(w))
+}
+
+// WarningMessage gives a warning's message, and the families that it is about.
+func WarningMessage(w report.Warning) string {
+	if w.Unsearched == nil {
+		return w.Message
+	}
+	var families []string
+	for _, f := range w.Unsearched.Families {
+		families = append(families, Count(f.Keys)+" in "+Clip(f.Pattern, 100))
+	}
+	return w.Message + " (" + strings.Join(families, ", ") + ")"
 }

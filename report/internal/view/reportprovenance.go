@@ -140,7 +140,7 @@ func caveats(r *report.Report) (found []text.Phrase) {
 		return w.Code == report.WarningAbsurdTTL || w.Code == report.WarningClusterDatabases
 	})
 	for _, w := range insight.First(warnings, mostWarnings) {
-		message := strings.TrimSuffix(text.Clip(w.Message, 500), ".") + "."
+		message := strings.TrimSuffix(text.Clip(text.WarningMessage(w), 500), ".") + "."
 		if w.Source == "" || len(r.Sources) == 1 {
 			found = append(found, text.Say(text.Capitalized(message)))
 		} else {
