@@ -28,7 +28,7 @@ type Entry struct {
 	// members, fields or live stream entries.
 	Elements int64
 	// ValueBytes is what a client would read. An integer counts as its decimal
-	// text, a score as 8 bytes, and a module value as its stored length.
+	// text, a score as 8 bytes, and a module value as its length in the dump, had nothing been compressed.
 	ValueBytes int64
 	// LargestElement is the most that one element adds to ValueBytes.
 	LargestElement int64

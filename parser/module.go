@@ -40,8 +40,8 @@ func (d *decoder) moduleValue(*valueType) {
 	id := c.length()
 	e.Module, e.ModuleVersion = d.moduleName(id), uint16(id&1023)
 	d.begin()
-	d.moduleBody(d.modules != nil && d.detail >= Lengths)
-	d.add(c.offset() - start)
+	growth := d.moduleBody(d.modules != nil && d.detail >= Lengths)
+	d.add(c.offset() - start + growth)
 }
 
 // moduleAux reads a module's own data: id:len 02 when:len body
@@ -80,12 +80,13 @@ func (d *decoder) moduleName(id uint64) string {
 func (d *decoder) skipModuleBody() { d.moduleBody(false) }
 
 // moduleBody reads: {tag:len payload}... 0
-func (d *decoder) moduleBody(visit bool) {
+// It returns how much longer the body would be with no string compressed.
+func (d *decoder) moduleBody(visit bool) (growth int64) {
 	c, item := &d.in, &d.moduleItem
 	for tag := c.length(); tag != 0; tag = c.length() { // a failed cursor reads 0 too
 		if tag > uint64(ModuleString) {
 			c.corrupt(fmt.Sprintf("module data has the tag %d", tag))
-			return
+			return 0
 		}
 		*item = ModuleItem{Kind: ModuleItemKind(tag)}
 		switch item.Kind {
@@ -96,14 +97,19 @@ func (d *decoder) moduleBody(visit bool) {
 		case ModuleDouble:
 			item.Float = math.Float64frombits(c.u64())
 		case ModuleString:
+			s := c.str()
+			if s.form == lzfStr {
+				growth += s.size - s.stored
+			}
 			if visit {
-				d.text(&item.Text, Value)
+				d.textOf(s, &item.Text, Value)
 			} else {
-				c.skipStr()
+				c.skip(s.stored)
 			}
 		}
 		if visit && c.err == nil {
 			d.modules.ModuleItem(item)
 		}
 	}
+	return growth
 }

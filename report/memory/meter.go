@@ -1,6 +1,9 @@
 package memory
 
-import "github.com/rdblens/rdblens/parser"
+import (
+	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/parser/module"
+)
 
 // A Cost is what one key takes in a server.
 type Cost struct {
@@ -20,8 +23,8 @@ type Meter struct {
 	list       listMeter
 	stream     streamMeter
 	array      arrayMeter
-	module     moduleMeter
-	moduleType moduleType
+	modules    *module.Reader // once there is a module's value
+	module     module.Value
 }
 
 // A task is what a Meter does with the inside of the current value.
@@ -74,8 +77,7 @@ func (m *Meter) value(e *parser.Entry) (size, Encoding) {
 		return m.stream.end(), stream
 	case loadArray:
 		return m.array.end(), slicedArray
-	}
-	if e.Type == parser.Module {
+	case loadModule:
 		return m.moduleValue(e), raw
 	}
 	return m.model.storedBlob(e)
@@ -119,11 +121,8 @@ func (m *Meter) begin(e *parser.Entry) parser.Detail {
 		m.task = loadArray
 		m.array.begin()
 	case parser.Module:
-		if !m.beginModule(e) {
-			return parser.Skip
-		}
 		m.task = loadModule
-		return parser.Contents
+		return m.Modules().Begin(e)
 	default:
 		return parser.Skip
 	}
@@ -133,7 +132,7 @@ func (m *Meter) begin(e *parser.Entry) parser.Detail {
 // Bytes implements [parser.Visitor].
 func (m *Meter) Bytes(_ parser.Part, piece []byte) {
 	if m.task == loadModule {
-		m.module.text(piece)
+		m.modules.Bytes(piece)
 	}
 }
 

@@ -1,28 +1,48 @@
 package memory
 
-import "github.com/rdblens/rdblens/parser"
+import (
+	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/parser/module"
+)
 
-// A moduleMeter follows the load of one module's values. Only a module knows what it builds from
-// its stored form, so a value of any other counts as its stored size, which is rough.
-type moduleMeter interface {
-	begin()
-	// text passes the next piece of a string, ahead of its item.
-	text(piece []byte)
-	item(item *parser.ModuleItem)
-	// end returns the value's size, or false if its items were not laid out as expected.
-	end() (size, bool)
-	facts() []Fact
+// Modules returns the reader with which the meter follows the values of modules.
+func (m *Meter) Modules() *module.Reader {
+	if m.modules == nil {
+		r := parseRelease(m.model.name)
+		heap := &moduleHeap{m.model, raxSizer{classes: &m.model.sizeClasses}}
+		m.modules = module.NewReader(module.Server{Valkey: r.product == "valkey", Major: r.major, Minor: r.minor, Heap: heap})
+	}
+	return m.modules
 }
 
-// A moduleType is what a dump calls a module's values.
-type moduleType struct {
-	name    string
-	version uint16
+// moduleValue counts a value that has no model as its expanded length, which is rough.
+func (m *Meter) moduleValue(e *parser.Entry) size {
+	const headerBytes = 16 // moduleValue
+	var understood bool
+	if m.module, understood = m.modules.End(); !understood {
+		m.task = sizeFromEntry
+		return exact(m.model.allocation(max(e.ValueBytes, 1)))
+	}
+	value := size{headerBytes + m.module.Bytes, m.module.Usage}
+	if m.model.naming != nameInObject {
+		value.usage -= objectBytes // which the key counts, and MEMORY USAGE of a module's value does not
+	}
+	return value
 }
 
-// moduleMeters lists the modules that have a model.
-var moduleMeters = map[moduleType]func(*Model) moduleMeter{
-	{"vectorset", 0}: newVectorSetMeter,
+// ModuleItem implements [parser.ModuleVisitor].
+func (m *Meter) ModuleItem(item *parser.ModuleItem) {
+	if m.task == loadModule {
+		m.modules.ModuleItem(item)
+	}
+}
+
+// Module returns what the module's value that was last measured holds. Only its Type, if that, is known of a rough one.
+func (m *Meter) Module() module.Value { return m.module }
+
+// Rough reports whether e, which was last measured, holds a module's value that has no model.
+func (m *Meter) Rough(e *parser.Entry) bool {
+	return e.Type == parser.Module && m.task != loadModule
 }
 
 // A Fact is something that a module's value says of itself, such as its dimension.
@@ -30,49 +50,35 @@ type Fact struct {
 	Name, Value string
 }
 
-// beginModule reports whether the value of e has a model.
-func (m *Meter) beginModule(e *parser.Entry) bool {
-	t := moduleType{e.Module, e.ModuleVersion}
-	newMeter, known := moduleMeters[t]
-	if !known {
-		return false
-	}
-	if m.module == nil || m.moduleType != t {
-		m.module, m.moduleType = newMeter(m.model), t
-	}
-	m.module.begin()
-	return true
-}
-
-func (m *Meter) moduleValue(e *parser.Entry) size {
-	if m.task == loadModule {
-		if value, understood := m.module.end(); understood {
-			if m.model.naming != nameInObject {
-				value.usage -= objectBytes // which the key counts, and MEMORY USAGE of a module's value does not
-			}
-			return value
-		}
-		m.task = sizeFromEntry
-	}
-	return exact(m.model.allocation(max(e.ValueBytes, 1)))
-}
-
-// ModuleItem implements [parser.ModuleVisitor].
-func (m *Meter) ModuleItem(item *parser.ModuleItem) {
-	if m.task == loadModule {
-		m.module.item(item)
-	}
-}
-
-// Rough reports whether e, which was last measured, holds a module's value that counted as its stored size.
-func (m *Meter) Rough(e *parser.Entry) bool {
-	return e.Type == parser.Module && m.task != loadModule
-}
-
 // Facts returns what the module's value that was last measured says of itself, if it has a model.
-func (m *Meter) Facts() []Fact {
-	if m.task != loadModule {
-		return nil
+func (m *Meter) Facts() (facts []Fact) {
+	if m.task == loadModule {
+		for _, f := range m.modules.Facts() {
+			facts = append(facts, Fact(f))
+		}
 	}
-	return m.module.facts()
+	return facts
+}
+
+// A moduleHeap implements [module.Heap].
+type moduleHeap struct {
+	model *Model
+	dict  raxSizer
+}
+
+func (h *moduleHeap) Allocation(n int64) int64 { return h.model.allocation(n) }
+func (h *moduleHeap) String(n int64) int64     { return h.model.object(&parser.Text{Len: n}).bytes }
+func (h *moduleHeap) DictKey(key []byte)       { h.dict.add(key[:min(len(key), maxRaxPrefix)]) }
+
+func (h *moduleHeap) EndDict() (bytes, reported int64) {
+	const guessPerNode = 244
+	m, tree, header := h.model, h.dict.end(), int64(pointerBytes) // RedisModuleDict
+	if m.raxAccounting == countsAllRaxes {
+		header += 8 // for its running size
+	}
+	bytes = header + m.allocation(m.rax) + tree.bytes
+	if m.raxAccounting == guessesIDRaxes {
+		return bytes, header + m.rax + guessPerNode*tree.nodes
+	}
+	return bytes, bytes
 }
