@@ -18,10 +18,10 @@ type Collector struct {
 	dump    *report.Origin
 
 	// Of the current key.
-	draw    float64
-	stem    int
-	guess   float64 // the weight of a collection's contents
-	reading bool
+	draw         float64
+	stem         int
+	packedWeight float64 // of the contents of a packed collection, or 0
+	reading      bool
 
 	keys      []SampleItem[*Key]
 	contents  []SampleItem[*Contents]
@@ -40,30 +40,21 @@ func (s *Samples) NewCollector(dump *report.Origin) *Collector {
 	return &Collector{samples: s, dump: dump}
 }
 
-// Begin implements [parser.Visitor]. It reads every string, in order to count
-// copies, and a collection only if a sample wants it.
+// Begin implements [parser.Visitor]. Only of a packed collection is the size known before it is
+// read, so only that can be passed over: any other value may turn out to be large, or a copy.
 func (c *Collector) Begin(e *parser.Entry) parser.Detail {
-	c.draw, c.stem = Draw(e.DB, e.Key), stemOf(e)
-	c.reading = e.Type == parser.String
-	if e.Type != parser.String && e.Type != parser.Module {
-		size := guessBytes(e)
-		c.guess = contentsWeight(size, min(size, maxHeadsBytes))
-		c.reading = c.samples.contents.Wants(c.guess, c.draw) || c.wantsExample()
+	c.draw, c.stem, c.packedWeight = Draw(e.DB, e.Key), stemOf(e), 0
+	c.reading = e.Type != parser.Module
+	if e.PackedBytes > 0 {
+		const keyBytes = 64
+		c.packedWeight = contentsWeight(keyBytes+e.PackedBytes, min(e.PackedBytes, maxCollectionBytes))
+		c.reading = c.samples.contents.Wants(c.packedWeight, c.draw) || c.wantsExample()
 	}
 	if !c.reading {
 		return parser.Skip
 	}
-	c.begin(e.Type)
+	c.begin(e.Type == parser.String, c.draw)
 	return parser.Contents
-}
-
-// guessBytes guesses the memory of a collection before it is read. A bad guess adds no bias, only noise.
-func guessBytes(e *parser.Entry) int64 {
-	const keyBytes, elementBytes, unknown = 64, 100, 1 << 10
-	if e.PackedBytes == 0 && e.Elements == 0 {
-		return unknown
-	}
-	return keyBytes + e.PackedBytes + elementBytes*min(e.Elements, math.MaxInt32)
 }
 
 // contentsWeight favours keys that take little of the budget, so that a few long values do not
@@ -84,9 +75,9 @@ func (c *Collector) Add(e *parser.Entry, memoryBytes int64) {
 	if len(e.Key) > report.MaxKeyBytes {
 		return
 	}
-	weight := c.guess
-	if e.Type == parser.String {
-		weight = contentsWeight(memoryBytes, int64(len(c.string.text)))
+	weight := c.packedWeight
+	if weight == 0 {
+		weight = contentsWeight(memoryBytes, c.textBytes())
 	}
 	asKey := c.samples.keys.Wants(float64(memoryBytes), c.draw)
 	asContents := c.reading && c.samples.contents.Wants(weight, c.draw)

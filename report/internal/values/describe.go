@@ -34,11 +34,11 @@ func (d *Describer) Describe(f *Family) *report.Values {
 	formats, parts := formatBytes{}, newPartTree(d.foldName)
 	for _, m := range contents {
 		parts.nextKey()
-		m.Value.eachElement(func(e *element, standsFor float64) {
-			format := Format(e.head, e.length)
-			formats[format] += m.StandsFor * standsFor * float64(e.length+1)
-			parts.add(m.Value.Type, e, format, m.StandsFor*standsFor)
-		})
+		for _, e := range m.Value.Elements {
+			format, times := Format(e.Head, e.Length), m.StandsFor*e.StandsFor
+			formats[format] += times * float64(e.Length+1)
+			parts.add(m.Value.Type, &e, format, times)
+		}
 	}
 	strings := f.Keys.Where(func(k *Key) bool { return k.Type == parser.String })
 	valueBytes := func(k *Key) int64 { return k.ValueBytes }
@@ -110,8 +110,8 @@ func share(part, whole float64) float64 {
 func (d *Describer) LongField(f *Family, low, high int64) string {
 	fields := newPartTree(d.foldName)
 	for _, m := range f.Contents {
-		var longest element
-		for _, e := range m.Value.elements {
+		var longest Element
+		for _, e := range m.Value.Elements {
 			if e.longestText() > longest.longestText() {
 				longest = e
 			}

@@ -130,6 +130,7 @@ func TestPartsFoldIdentifiers(t *testing.T) {
 	long := strings.Repeat("x", 2000)
 	for i := range 20 {
 		d.set("doc", i, fmt.Sprintf(`{"id":%d,"items":[{"sku":1,"body":%q},{"body":%[2]q}]}`, i, long))
+		d.set("deep", i, `{"data":{"search":{"edges":[{"node":{"product":{"text":"`+long+`"}}}]}}}`)
 		d.set("byUser", i, fmt.Sprintf(`{%q:{"bio":%q}}`, word(), long))
 		d.add(fmt.Sprint("profile:", i), parser.Hash, "name", "n", "avatar", long)
 		d.add(fmt.Sprint("queue:", i), parser.List, "", `{"class":"A","args":"`+long+long+`"}`)
@@ -143,10 +144,77 @@ func TestPartsFoldIdentifiers(t *testing.T) {
 	got := d.describe()
 	for family, want := range map[string]string{
 		"doc": "items[].body", "byUser": "*.bio", "profile": "avatar", "queue": "args", "wide": "notes", "votes": "*",
+		"deep": "data.search.edges[].node.product.text",
 	} {
 		if parts := got[family].Parts; len(parts) == 0 || parts[0].Name != want || parts[0].Share < 0.9 || parts[0].Share > 1 {
 			t.Errorf("%s has the parts %+v, want nearly all in %s", family, parts, want)
 		}
+	}
+}
+
+func TestNamesThatDoNotRecurAreFolded(t *testing.T) {
+	d := newFakeDump()
+	long := strings.Repeat("x", 2000)
+	d.add("hash:1", parser.Hash, "alice_smith", long, "bob", "1")
+	d.add("stream:1", parser.Stream, "alice_smith", long, "bob", "1")
+	d.set("document", 1, `{"alice_smith":{"bio":"`+long+`"}}`)
+	d.set("weeks", 1, `[`+strings.Repeat(`{"alice_smith":"`+long+`"},`, 4)+`{}]`)
+	d.add("numbered:1", parser.Hash, "alice_smith1", long, "alice_smith2", long, "alice_smith3", long)
+	for i := range 2 {
+		d.add(fmt.Sprint("pair:", i), parser.Hash, "alice_smith", long)
+	}
+	for i := range 30 {
+		fields := []string{"name", "n"}
+		if i < 3 {
+			fields = append(fields, "alice_smith", long)
+		}
+		d.add(fmt.Sprint("few:", i), parser.Hash, fields...)
+	}
+	for family, v := range d.describe() {
+		if len(v.Parts) == 0 || strings.Contains(fmt.Sprint(v.Parts), "alice") {
+			t.Errorf("%s has the parts %+v", family, v.Parts)
+		}
+	}
+}
+
+func TestALargeCollectionIsSampledThroughout(t *testing.T) {
+	for _, typ := range []parser.Type{parser.List, parser.Stream} {
+		d := newFakeDump()
+		for i := range 40_000 { // these fill the samples
+			d.set("other", i, strings.Repeat("a", 300))
+		}
+		var texts []string
+		var memoBytes, allBytes int
+		for i := range 20_000 {
+			memo := strings.Repeat("m", i/50) // nothing at the start
+			if typ == parser.List {
+				texts = append(texts, "", `{"class":"Billing::ChargeJob","memo":"`+memo+`"}`)
+			} else {
+				texts = append(texts, "class", "Billing::ChargeJob", "memo", memo)
+			}
+			memoBytes += len("memo" + memo)
+		}
+		for _, text := range texts {
+			allBytes += len(text)
+		}
+		d.add("jobs:all", typ, texts...)
+		v, want := d.describe()["jobs"], float64(memoBytes)/float64(allBytes)
+		if v == nil || v.Parts[0].Name != "memo" || math.Abs(v.Parts[0].Share-want) > 0.05 {
+			t.Errorf("the %s has %+v, want %.2f in memo", typ, v, want)
+		}
+	}
+}
+
+func TestAHashOfOneHugeFieldIsSampledForCertain(t *testing.T) {
+	d := newFakeDump()
+	for i := range 40_000 {
+		d.add(fmt.Sprint("page:", i), parser.Hash, "title", strings.Repeat("a", 100))
+	}
+	for i := range 12 {
+		d.add(fmt.Sprint("page:", -1-i), parser.Hash, "scan", strings.Repeat("a", 1_050_000))
+	}
+	if parts := d.describe()["page"].Parts; parts[0].Name != "scan" || math.Abs(parts[0].Share-0.75) > 0.03 {
+		t.Errorf("got %+v, want 0.75 in scan", parts)
 	}
 }
 

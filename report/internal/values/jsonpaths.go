@@ -10,15 +10,15 @@ const maxWalkedBytes = 64 << 10
 
 // addJSON gives each token's bytes to its path. If the element is cut short, the
 // rest is taken to be like the start, unless the cut is in a long token, which it then continues.
-func (t *partTree) addJSON(e *element, times float64) {
-	head := e.head[:min(len(e.head), maxWalkedBytes)]
+func (t *partTree) addJSON(e *Element, times float64) {
+	head := e.Head[:min(len(e.Head), maxWalkedBytes)]
 	w := jsonWalk{tree: t, decoder: json.NewDecoder(bytes.NewReader(head))}
 	w.decoder.UseNumber()
 	w.value(&t.root, 0)
 	if unread := int64(len(head)) - w.offset; unread > w.offset {
-		w.tokens = append(w.tokens, pathBytes{w.last, e.length - w.offset})
+		w.tokens = append(w.tokens, pathBytes{w.last, e.Length - w.offset})
 	} else {
-		times *= float64(e.length) / float64(w.offset)
+		times *= float64(e.Length) / float64(w.offset)
 	}
 	for _, token := range w.tokens {
 		token.node.bytes += times * float64(token.bytes)
@@ -45,6 +45,7 @@ func (w *jsonWalk) value(n *partNode, depth int) {
 	if opening != json.Delim('{') && opening != json.Delim('[') {
 		return
 	}
+	record := w.tree.newRecord(n)
 	for !w.failed && w.decoder.More() {
 		name := anyItem
 		if opening == json.Delim('{') {
@@ -55,7 +56,7 @@ func (w *jsonWalk) value(n *partNode, depth int) {
 		switch {
 		case w.failed:
 		case depth < maxPathDepth:
-			w.value(w.tree.child(n, name), depth+1)
+			w.value(w.tree.child(n, name, record), depth+1)
 		default:
 			w.value(n, depth)
 		}

@@ -13,32 +13,41 @@ import (
 const (
 	maxParts     = 8    // in a report
 	minPartShare = 0.01 // of a part that is reported
-	maxPathDepth = 5
+	maxPathDepth = 16
 	maxPartNodes = 8192
-
-	// A position with more than openWidth names holds identifiers, whatever they look like.
-	openWidth = 60
-	// So does a name that only one key has, if at least manyKeys have its position.
-	manyKeys = 8
 
 	anyName = "*"
 	anyItem = "[]"
 )
 
 // A partTree sums the bytes of values by field name or JSON path.
+//
+// A name may be data, as a user's is in a hash of users. What tells the program's own names is that they
+// recur from record to record, where a record is a hash, a field of a stream's entry, or a JSON object.
 type partTree struct {
-	foldName func(name []byte) []byte
-	root     partNode
-	nodes    int
-	key      int // numbers the current key, from 1
-	total    float64
+	foldName  func(name []byte) []byte
+	root      partNode
+	nodes     int
+	key       int // numbers the current key, from 1
+	records   int // numbers the latest record, from 1
+	keyRecord int // the record of the current key's fields, or 0
+	total     float64
 }
 
 type partNode struct {
-	bytes    float64 // that belong to no child
-	keys     int
-	lastKey  int
-	children map[string]*partNode
+	bytes         float64 // that belong to no child
+	keys, records tally   // that have this name
+	ownRecords    int     // that stand at this position, and whose names are its children
+	children      map[string]*partNode
+}
+
+// A tally counts numbered things, each of which may come several times in a row.
+type tally struct{ count, last int }
+
+func (t *tally) add(number int) {
+	if t.last != number {
+		t.count, t.last = t.count+1, number
+	}
 }
 
 func newPartTree(foldName func(name []byte) []byte) *partTree {
@@ -46,33 +55,40 @@ func newPartTree(foldName func(name []byte) []byte) *partTree {
 }
 
 func (t *partTree) nextKey() {
-	t.key++
-	t.root.keys++
+	t.key, t.keyRecord = t.key+1, 0
+}
+
+// newRecord counts a record at a position, and returns its number.
+func (t *partTree) newRecord(at *partNode) int {
+	at.ownRecords++
+	t.records++
+	return t.records
 }
 
 // add counts an element of the current key, so many times.
-func (t *partTree) add(of parser.Type, e *element, format report.ValueFormat, times float64) {
+func (t *partTree) add(of parser.Type, e *Element, format report.ValueFormat, times float64) {
 	t.total += times * float64(e.bytes())
 	switch {
 	case of == parser.Hash || of == parser.Stream:
-		t.child(&t.root, string(t.foldName(e.name))).bytes += times * float64(e.bytes())
+		if of == parser.Stream || t.keyRecord == 0 {
+			t.keyRecord = t.newRecord(&t.root)
+		}
+		t.child(&t.root, string(t.foldName(e.Name)), t.keyRecord).bytes += times * float64(e.bytes())
 	case format == report.FormatJSON:
 		t.addJSON(e, times)
 	}
 }
 
-func (t *partTree) child(n *partNode, name string) *partNode {
+func (t *partTree) child(n *partNode, name string, record int) *partNode {
 	if n.children[name] == nil && t.nodes >= maxPartNodes {
 		name = anyName
 	}
 	child := n.childNamed(name)
-	if child.keys == 0 {
+	if child.keys.count == 0 {
 		t.nodes++
 	}
-	if child.lastKey != t.key {
-		child.lastKey = t.key
-		child.keys++
-	}
+	child.keys.add(t.key)
+	child.records.add(record)
 	return child
 }
 
@@ -92,9 +108,9 @@ func (t *partTree) heaviest() []report.ValuePart {
 	var visit func(n *partNode, path string)
 	visit = func(n *partNode, path string) {
 		if s := share(n.bytes, t.total); s >= minPartShare && n != &t.root {
-			parts = append(parts, report.ValuePart{Name: strings.TrimPrefix(path, "."), Share: s, SampledKeys: int64(min(n.keys, t.root.keys))})
+			parts = append(parts, report.ValuePart{Name: strings.TrimPrefix(path, "."), Share: s, SampledKeys: int64(min(n.keys.count, t.key))})
 		}
-		n.foldIdentifiers()
+		n.foldIdentifiers(t.key)
 		for name, child := range n.children {
 			if name != anyItem {
 				name = "." + name
@@ -114,20 +130,19 @@ func heaviestFirst(parts []report.ValuePart) []report.ValuePart {
 	return parts[:min(len(parts), maxParts)]
 }
 
-// foldIdentifiers joins the children whose names are data, as a user's name is in a hash of users.
-// At an open position, a name stays only if most keys have it and it outweighs the usual name many times.
-func (n *partNode) foldIdentifiers() {
-	const standsOut = 10
-	names := slices.Sorted(maps.Keys(n.children))
-	var total float64
-	for _, name := range names {
-		total += n.children[name].totalBytes()
-	}
+// foldIdentifiers joins the children whose names may be data. A name stays if it is in many records, or in
+// most records of a few keys. Among very many names, it must be in most and outweigh the usual name too.
+func (n *partNode) foldIdentifiers(keys int) {
+	const fewKeys, manyRecords, manyNames, standsOut = 3, 10, 60, 10
+	names, total := slices.Sorted(maps.Keys(n.children)), n.totalBytes()-n.bytes
 	for _, name := range names {
 		child := n.children[name]
-		isRare := child.keys == 1 && n.keys >= manyKeys
-		isNotable := child.keys > max(1, n.keys/2) && child.totalBytes() > standsOut*total/float64(len(names))
-		if name != anyName && name != anyItem && (isRare || len(names) > openWidth && !isNotable) {
+		isInMost := child.records.count > n.ownRecords/2
+		stays := child.records.count >= manyRecords || isInMost && min(child.keys.count, keys) >= fewKeys
+		if len(names) > manyNames {
+			stays = stays && isInMost && child.totalBytes() > standsOut*total/float64(len(names))
+		}
+		if !stays && name != anyName && name != anyItem {
 			delete(n.children, name)
 			n.childNamed(anyName).merge(child)
 		}
@@ -144,7 +159,9 @@ func (n *partNode) totalBytes() float64 {
 
 func (n *partNode) merge(other *partNode) {
 	n.bytes += other.bytes
-	n.keys += other.keys
+	n.keys.count += other.keys.count
+	n.records.count += other.records.count
+	n.ownRecords += other.ownRecords
 	for name, child := range other.children {
 		n.childNamed(name).merge(child)
 	}

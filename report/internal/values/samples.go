@@ -14,7 +14,7 @@ const (
 
 	stems            = 512
 	examplesPerStem  = 3
-	exampleTextBytes = 1 << 10
+	exampleTextBytes = 2 << 10
 )
 
 // Samples hold what has been sampled of a data set.

@@ -18,9 +18,7 @@ import (
 
 // Draw returns a key's number above 0 and up to 1, by which its weight is divided.
 func Draw(db int, name []byte) float64 {
-	const odd, mantissaBits = 0x9E3779B97F4A7C15, 53
-	hash := xxhash.Sum64(name) + uint64(db)*odd
-	return float64(int64(hash>>(64-mantissaBits))+1) / (1 << mantissaBits)
+	return fraction(xxhash.Sum64(name) + uint64(db)*goldenRatio)
 }
 
 // A SampleItem is one value that is offered to a Sample.

@@ -1,0 +1,126 @@
+package values
+
+import (
+	"bytes"
+	"strconv"
+
+	"github.com/rdblens/rdblens/report"
+)
+
+// Shorter runs may be words, tokens or coordinates, and would save little.
+const (
+	minBase64Bytes = 128
+	minFloats      = 16
+)
+
+// An Encoded measures the binary data that a text spells out, as base64 or as JSON arrays of floats.
+type Encoded struct {
+	Base64Bytes, DecodedBytes int64 // of the text, and of the data
+	ArrayBytes, Floats        int64
+	// NeedsDouble says that 32 bits would lose digits of some float.
+	NeedsDouble bool
+}
+
+// SavedBytes returns how much shorter the text is with its data as bytes, and with floats of a given width.
+func (e Encoded) SavedBytes(floatBytes int64) int64 {
+	return e.Base64Bytes - e.DecodedBytes + e.ArrayBytes - e.Floats*floatBytes
+}
+
+// Encoded finds the data that an element is, or has as values in JSON. What follows its Head is taken to be like it.
+func (e *Element) Encoded() (found Encoded) {
+	if len(e.Head) == 0 {
+		return found
+	}
+	text, isCut := e.Head, int64(len(e.Head)) < e.Length
+	switch Format(text, e.Length) {
+	case report.FormatText:
+		found.addBase64(bytes.TrimSuffix(bytes.TrimPrefix(text, quote), quote), isCut)
+	case report.FormatJSON:
+		for len(text) > 0 {
+			text = found.addToken(text)
+		}
+	default:
+	}
+	for _, n := range []*int64{&found.Base64Bytes, &found.DecodedBytes, &found.ArrayBytes, &found.Floats} {
+		*n = *n * e.Length / int64(len(e.Head))
+	}
+	return found
+}
+
+var quote = []byte{'"'}
+
+// addToken takes the next string or array of numbers in a JSON text, and returns what follows it.
+func (e *Encoded) addToken(text []byte) []byte {
+	start := bytes.IndexAny(text, `"[`)
+	if start < 0 {
+		return nil
+	}
+	opening, text := text[start], text[start+1:]
+	if opening == '[' {
+		end := len(text) - len(bytes.TrimLeft(text, "0123456789+-.eE, \t\r\n"))
+		if end == len(text) || text[end] == ']' {
+			e.addFloats(text[:end])
+		}
+		return text[end:]
+	}
+	end := 0
+	for ; end < len(text) && text[end] != '"'; end++ {
+		if text[end] == '\\' {
+			end++
+		}
+	}
+	e.addBase64(text[:min(end, len(text))], end >= len(text))
+	return text[min(end+1, len(text)):]
+}
+
+// addBase64 counts a text that is base64 in either alphabet, or a data URL.
+func (e *Encoded) addBase64(text []byte, isCut bool) {
+	if len(text) < minBase64Bytes {
+		return
+	}
+	if _, data, isURL := bytes.Cut(text[:minBase64Bytes], []byte(";base64,")); isURL {
+		text = text[minBase64Bytes-len(data):]
+	}
+	var digits int64
+	var hasUpper, hasLower bool
+	for i, c := range text {
+		switch {
+		case isLetter(c):
+			hasUpper, hasLower = hasUpper || c <= 'Z', hasLower || c >= 'a'
+			digits++
+		case isDigit(c) || c == '+' || c == '/' || c == '-' || c == '_':
+			digits++
+		case c == '=' && i >= len(text)-3 || c == '\n' || c == '\r':
+		case c == '\\' && (i+1 == len(text) || text[i+1] == '/'): // as PHP writes a slash in JSON
+		default:
+			return
+		}
+	}
+	// Hexadecimal has one case, and no base64 ends in a lone digit.
+	if hasUpper && hasLower && (isCut || digits%4 != 1) {
+		e.Base64Bytes += int64(len(text))
+		e.DecodedBytes += digits * 3 / 4
+	}
+}
+
+// addFloats counts the inside of an array of numbers, if most have a fraction.
+func (e *Encoded) addFloats(text []byte) {
+	floats := bytes.Count(text, []byte(",")) + 1
+	if floats < minFloats || bytes.Count(text, []byte(".")) <= floats/2 {
+		return
+	}
+	e.ArrayBytes += int64(len(text) + len("[]"))
+	e.Floats += int64(floats)
+	// The last may be cut short, and then has digits that no float32 prints.
+	for number := range bytes.SplitSeq(text[:bytes.LastIndexByte(text, ',')], []byte(",")) {
+		e.NeedsDouble = e.NeedsDouble || !fitsFloat32(string(bytes.TrimSpace(number)))
+	}
+}
+
+// fitsFloat32 reports whether a number is a float32, printed in full or in its shortest form.
+func fitsFloat32(number string) bool {
+	double, _ := strconv.ParseFloat(number, 64) // one out of range is infinite, and so is its float32
+	single := float64(float32(double))
+	shortest, _ := strconv.ParseFloat(strconv.FormatFloat(single, 'g', -1, 32), 64)
+	return double == single || double == shortest
+}
