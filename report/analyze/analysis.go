@@ -140,6 +140,9 @@ func (a *Analysis) Report() *report.Report {
 	return r
 }
 
+// Err returns why [Analysis.Report] was incomplete although every input was read: a temporary file failed.
+func (a *Analysis) Err() error { return a.summary.Err() }
+
 // figures returns the sums of the inputs, with their names hidden as the settings ask.
 func (a *Analysis) figures() *report.Report {
 	if a.saved == nil {

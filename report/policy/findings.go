@@ -11,7 +11,9 @@ import (
 )
 
 // Findings returns the outcome for all that has been read.
-func (c *Check) Findings() (*report.Findings, error) { return c.findings(redact.Show), nil }
+func (c *Check) Findings() (*report.Findings, error) {
+	return c.findings(redact.Show), c.discovered.Err()
+}
 
 // MaskedFindings returns the same outcome, with the tokens and addresses in names hidden.
 func (c *Check) MaskedFindings() *report.Findings { return c.findings(redact.Mask) }

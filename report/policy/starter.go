@@ -22,6 +22,9 @@ const (
 // the same dumps pass. The check must be of the [Default] policy, with any limits.
 func (c *Check) WriteStarter(w io.Writer) error {
 	families, _ := c.families()
+	if err := c.discovered.Err(); err != nil {
+		return err
+	}
 	s := starter{Writer: bufio.NewWriter(w), policy: c.policy, whole: total(families)}
 	for i := range families {
 		matcher, err := keyname.CompilePattern(families[i].Pattern, c.policy.Separator)

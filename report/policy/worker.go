@@ -90,14 +90,11 @@ func (w *worker) addDiscovered(k *scan.Key) {
 	})
 }
 
-func (w *worker) Prepare() { w.discovered.Prepare() }
-
 func (w *worker) Commit() error {
-	w.check.discovered.Commit(w.discovered)
 	if w.expiring != nil {
 		w.expiries.Commit(w.expiring)
 	}
-	return nil
+	return w.check.discovered.Commit(w.discovered)
 }
 
 // excusesNames reports whether the naming rules pass over the keys of a layout, which may be nil.

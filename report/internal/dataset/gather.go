@@ -49,6 +49,9 @@ func (d *Set) Gather(ctx context.Context, partial bool) (*report.Report, error) 
 		return nil, err
 	}
 	r := whole.Report()
+	if err := whole.Err(); err != nil {
+		return nil, err
+	}
 	if d.hasPipedArchive() && !d.Shards && len(r.Sources) == 1 && !r.Sources[0].Cluster {
 		r.Slots, r.HashTags = r.Slots[:0], r.HashTags[:0] // they were summed in case more shards came
 	}

@@ -25,9 +25,6 @@ type Buffer[P any] struct {
 	cache *rowCache // nil if the value of a digit can decide a family
 	// credit falls with each miss of the cache. Below 0, it is not worth trying until the next commit.
 	credit int
-
-	prepared bool
-	routing  routing[P]
 }
 
 type recentRow struct {
@@ -48,7 +45,7 @@ func (t *Table[P]) NewBuffer() *Buffer[P] {
 func (b *Buffer[P]) reset() {
 	b.rows = append(b.rows[:0], make([]sum[P], b.groups)...)
 	b.ends = append(b.ends[:0], make([]int32, b.groups+1)...)
-	b.text, b.prepared = b.text[:0], false
+	b.text = b.text[:0]
 	clear(b.recent[:])
 	b.credit = -1
 	if b.cache != nil {

@@ -16,50 +16,31 @@ type Classifier struct {
 	patterns  []string // of the families
 
 	groups   *keyname.Matcher
-	routes   *trie
 	scanners sync.Pool
-	// The index of the family for each group, and for each row that the routes lead to.
-	groupFamilies, rowFamilies []int
+	stages   []*stage // those that made the shapes fit in memory
+	last     *stage
+	// The index of the family for each group, and for each pattern of the last stage.
+	groupFamilies, patternFamilies []int
 }
 
-// newClassifier takes the patterns of the families, and of the rows that the routes lead to.
-func newClassifier(o Options, groups *keyname.Matcher, routes *trie, patterns, rowPatterns []string) *Classifier {
-	c := &Classifier{separator: o.Separator, patterns: patterns, groups: groups, routes: routes}
-	c.scanners.New = func() any { return new(keyname.NewScanner(o.Separator, o.Depth)) }
-	places := placesOf(patterns)
-	familiesOf := func(patterns []string) (families []int) {
-		for _, pattern := range patterns {
-			place, ok := places[pattern]
-			if !ok {
-				place = -1
-			}
-			families = append(families, place)
-		}
-		return families
-	}
-	c.groupFamilies, c.rowFamilies = familiesOf(o.Groups), familiesOf(rowPatterns)
-	return c
-}
-
-func placesOf(patterns []string) map[string]int {
-	places := make(map[string]int, len(patterns))
-	for i, pattern := range patterns {
-		places[pattern] = i
-	}
-	return places
-}
-
-// RowOf returns the index of the family that counted the key with this name, or -1. A key of an approximate
-// family may have been counted in a broader one. Of keys from saved reports, it may not know those with tokens.
+// RowOf returns the index of the family that counted the key with this name, or -1.
+// Of keys from saved reports, it may not know those with tokens.
 func (c *Classifier) RowOf(name []byte) int {
 	if group := c.groups.First(name); group >= 0 {
 		return c.groupFamilies[group]
 	}
 	s := c.scanners.Get().(*keyname.Scanner)
 	defer c.scanners.Put(s)
-	marked, _ := s.ShapeOf(name)
-	if row := c.routes.find(marked); row >= 0 {
-		return c.rowFamilies[row]
+	shape, _ := s.ShapeOf(name)
+	return c.familyOf(shape)
+}
+
+func (c *Classifier) familyOf(shape []byte) int {
+	for _, s := range c.stages {
+		shape = s.apply(shape)
+	}
+	if pattern := c.last.route(shape); pattern >= 0 {
+		return c.patternFamilies[pattern]
 	}
 	return -1
 }

@@ -8,13 +8,12 @@ import (
 	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
-// An entry is a row of a table while it is being folded.
+// An entry is a shape and its keys while it is being folded.
 type entry struct {
 	segments     []string
 	keys, memory int64
 	types        typeSet
 	topKeys      float64 // about how many keys the most frequent of its folded values has
-	forced       bool    // the budget folded it, and not the evidence
 }
 
 // A value is a segment that some entries have at one position.
@@ -36,7 +35,7 @@ func (v *value) count(e *entry) {
 type pass int
 
 const (
-	earlyPass     pass = iota // folds only the large open groups, since more keys are to come
+	samplePass    pass = iota // folds only the large open groups, since in a sample any value may seem rare
 	openPass                  // folds all the open groups
 	lookalikePass             // folds what was too little for an open group, but looks like identifiers
 )
@@ -199,7 +198,7 @@ func compact(entries []*entry) []*entry {
 			continue
 		}
 		into.keys, into.memory, into.types = into.keys+e.keys, into.memory+e.memory, into.types|e.types
-		into.topKeys, into.forced = max(into.topKeys, e.topKeys), into.forced || e.forced
+		into.topKeys = max(into.topKeys, e.topKeys)
 	}
 	return merged
 }

@@ -6,9 +6,9 @@ import (
 	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
-// foldToFit folds the widest positions, against the evidence, until the entries fit.
-func foldToFit(entries []*entry, fits func([]*entry) bool) []*entry {
-	for !fits(entries) {
+// foldToFit folds the widest positions, against the evidence, until there are at most so many entries.
+func foldToFit(entries []*entry, most int) []*entry {
+	for len(entries) > most {
 		// To fold a position whose values each go on differently would lose their names and free nothing.
 		widest := widestPositions(entries, true)
 		if len(widest) == 0 {
@@ -38,7 +38,7 @@ func widestPositions(entries []*entry, mustMerge bool) []widePosition {
 	var visit func(entries []*entry, depth, widthAbove int)
 	visit = func(entries []*entry, depth, widthAbove int) {
 		values := valuesAt(entries, depth)
-		light := slices.DeleteFunc(slices.Clone(values), isHeavyAmong(values, openPass))
+		light := slices.DeleteFunc(slices.Clone(values), isHeavyAmong(values))
 		if width := len(light); width > max(widthAbove, 1) && canMerge(light) && (!mustMerge || sharesTails(light, depth)) {
 			all, most = append(all, widePosition{depth, light}), max(most, width)
 			widthAbove = width * 9 / 8
@@ -71,7 +71,7 @@ func sharesTails(values []*value, depth int) bool {
 func (p widePosition) force() {
 	for _, v := range p.values {
 		for _, e := range v.entries {
-			e.segments[p.depth], e.forced = string(keyname.MarkAny), true
+			e.segments[p.depth] = string(keyname.MarkAny)
 			if keyname.EndsInRest(v.text) {
 				e.segments[p.depth] += keyname.Rest
 			}

@@ -9,7 +9,7 @@ import (
 	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
-// The thresholds of folding. docs/families.md has them in a table.
+// The thresholds of folding.
 const (
 	// maxEnumeration is the most values that a program would spell out at one position.
 	maxEnumeration = 60
@@ -25,8 +25,8 @@ const (
 	minHeavyValue = 1 << 20
 	heavyShare    = 20
 	heavyRatio    = 16
-	// minEarlyValues is how many values a group needs to be folded before all keys have been seen.
-	minEarlyValues = 256
+	// minSampledValues is how many values a group needs to be folded on the evidence of a sample.
+	minSampledValues = 256
 )
 
 // A group is the values at one position that the same tail follows.
@@ -87,8 +87,8 @@ func isFoldedValue(v *value) bool { return v.folded }
 
 // areMany reports whether the values are too many, or too rare, for a program to have spelt them out.
 func (g *group) areMany(values []*value) bool {
-	if g.pass == earlyPass {
-		return len(values) >= minEarlyValues
+	if g.pass == samplePass {
+		return len(values) >= minSampledValues
 	}
 	// A user with a few keys of several kinds is still rare, if there are far more users than kinds.
 	most := max(rareKeys, int64(len(values)/4))
@@ -101,7 +101,7 @@ func fitFolds(values []*value) []*value {
 	folds := newTrie()
 	for _, v := range values {
 		if v.folded {
-			folds.insert(keyname.Shape(v.text), 0, false)
+			folds.insert(keyname.Shape(v.text), 0)
 		}
 	}
 	return slices.DeleteFunc(values, func(v *value) bool { return folds.find([]byte(v.text)) < 0 })
@@ -120,7 +120,7 @@ func without(values []*value, sets []foldSet) []*value {
 
 // standsOut returns a test for the values of an open group that keep their own rows.
 func (g *group) standsOut(values []*value) func(*value) bool {
-	frequent, heavy := frequentFrom(values), isHeavyAmong(values, g.pass)
+	frequent, heavy := frequentFrom(values), isHeavyAmong(values)
 	besideIdentifiers, otherType := g.isBesideIdentifiers(), hasOtherType(values)
 	return func(v *value) bool {
 		switch {
@@ -156,7 +156,7 @@ func frequentFrom(values []*value) int64 {
 }
 
 // isHeavyAmong returns a test for the values that hold much memory in keys far larger than the others'.
-func isHeavyAmong(values []*value, p pass) func(*value) bool {
+func isHeavyAmong(values []*value) func(*value) bool {
 	var sizes []int64
 	for _, v := range values {
 		weight := 1
@@ -167,9 +167,6 @@ func isHeavyAmong(values []*value, p pass) func(*value) bool {
 	}
 	slices.Sort(sizes)
 	least := max(minHeavyValue, memoryOf(values)/heavyShare)
-	if p == earlyPass {
-		least = minHeavyKey // it may yet grow
-	}
 	return func(v *value) bool { return v.memory >= least && v.keySize()/heavyRatio >= sizes[len(sizes)/2] }
 }
 

@@ -22,8 +22,10 @@ type testKey struct {
 	memory int64
 }
 
-func newKeyspace() *keyspace {
-	return &keyspace{Rand: rand.New(rand.NewPCG(1, 2)), want: map[string]int64{}}
+func newKeyspace() *keyspace { return newKeyspaceOf(1) }
+
+func newKeyspaceOf(seed uint64) *keyspace {
+	return &keyspace{Rand: rand.New(rand.NewPCG(seed, 2)), want: map[string]int64{}}
 }
 
 // add makes count keys of the family pattern. An empty pattern is for keys that may land anywhere.
@@ -84,14 +86,17 @@ func (k *keyspace) reversed() []testKey {
 var plain = Options{Separator: ":"}
 
 // A testTable carries the lengths of its keys' names.
-type testTable struct{ *Table[int64] }
+type testTable struct {
+	*Table[int64]
+	test interface{ Fatal(...any) }
+}
 
 func newTable(t interface{ Fatal(...any) }, o Options) testTable {
 	table, err := NewTable(o, func(into, from *int64) { *into += *from })
 	if err != nil {
 		t.Fatal(err)
 	}
-	return testTable{table}
+	return testTable{table, t}
 }
 
 func (t testTable) fill(keys []testKey) testTable {
@@ -101,14 +106,24 @@ func (t testTable) fill(keys []testKey) testTable {
 			name = append(name[:0], key.name...)
 			*buffer.Add(name, parser.String, &report.Stats{Keys: 1, MemoryBytes: key.memory}) += int64(len(name))
 		}
-		t.Commit(buffer)
+		if err := t.Commit(buffer); err != nil {
+			t.test.Fatal(err)
+		}
 	}
 	return t
 }
 
-func (t testTable) families() []report.Family { return t.Result(true).Families }
+func (t testTable) result() *Result[int64] {
+	r := t.Result(true)
+	if err := t.Err(); err != nil {
+		t.test.Fatal(err)
+	}
+	return r
+}
 
-// requireRowsKnown checks that RowOf gives each exact row the keys that it counted, and that those made its payload.
+func (t testTable) families() []report.Family { return t.result().Families }
+
+// requireRowsKnown checks that RowOf gives each row the keys that it counted, and that those made its payload.
 func requireRowsKnown(t interface{ Fatalf(string, ...any) }, r *Result[int64], keys []testKey) {
 	found, lengths := make([]int64, len(r.Families)), make([]int64, len(r.Families))
 	for _, key := range keys {
@@ -117,9 +132,6 @@ func requireRowsKnown(t interface{ Fatalf(string, ...any) }, r *Result[int64], k
 			t.Fatalf("%q has no row", key.name)
 		}
 		found[row], lengths[row] = found[row]+1, lengths[row]+int64(len(key.name))
-	}
-	if slices.ContainsFunc(r.Families, func(f report.Family) bool { return f.Approximate }) {
-		return
 	}
 	for i, f := range r.Families {
 		if found[i] != f.Keys || lengths[i] != r.Payloads[i] {

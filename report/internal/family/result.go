@@ -16,76 +16,79 @@ type Result[P any] struct {
 	*Classifier
 }
 
-// Result returns the families, and leaves t as it was. With uniqueNames, no name
-// is in two databases, so a row for one name cannot be short.
-func (t *Table[P]) Result(uniqueNames bool) *Result[P] {
-	entries := t.entries()
-	if t.saved == nil {
-		entries = foldToFit(foldAll(entries), func(entries []*entry) bool { return len(entries) <= t.budget.rows })
-	}
-	rows, routes := t.regroup(entries)
-	families, payloads, rowPatterns := t.familiesOf(rows, uniqueNames)
-	if t.saved != nil {
-		families, payloads = t.saved.families, t.saved.payloads
-	}
+// A row is a family on its way into a result.
+type row[P any] struct {
+	report.Family
+	sum      sum[P]
+	group    int   // its index among the groups, if it is one
+	patterns []int // or else those of the last stage that print like it
+}
 
-	r := &Result[P]{Families: append([]report.Family{}, families...), Payloads: make([]P, len(families))}
-	r.Prefixes = Arrange(r.Families, t.options.Separator)
-	patterns := make([]string, len(families))
-	for i := range r.Families {
-		patterns[i] = r.Families[i].Pattern
+// Result returns the families, and leaves t as it was. With uniqueNames, no name is in two databases, so a
+// row for one name cannot be short. Check [Table.Err] afterwards.
+func (t *Table[P]) Result(uniqueNames bool) *Result[P] {
+	c := &Classifier{separator: t.options.Separator, groups: t.matcher, groupFamilies: make([]int, len(t.groups))}
+	c.scanners.New = func() any { return new(keyname.NewScanner(t.options.Separator, t.options.Depth)) }
+	shapes := t.shapes
+	for shapes.overflow != nil {
+		st, reduced := shapes.reduce()
+		if shapes != t.shapes {
+			reduced.files.Fail(shapes.close())
+		}
+		c.stages, shapes = append(c.stages, st), reduced
 	}
-	r.Classifier = newClassifier(t.options, t.matcher, routes, patterns, rowPatterns)
-	if t.mergePayload != nil {
-		places := placesOf(patterns)
-		for i := range families {
-			t.mergePayload(&r.Payloads[places[families[i].Pattern]], &payloads[i])
+	c.last = newStage(foldToFit(foldAll(shapes.entries()), t.mostRows))
+	c.patternFamilies = slices.Repeat([]int{-1}, len(c.last.patterns))
+
+	rows := t.rowsOf(shapes, c.last)
+	slices.SortFunc(rows, func(a, b *row[P]) int { return largerFirst(a.Family, b.Family) })
+	r := &Result[P]{Families: []report.Family{}, Classifier: c}
+	for i, row := range rows {
+		r.Families, r.Payloads, c.patterns = append(r.Families, row.Family), append(r.Payloads, row.sum.payload), append(c.patterns, row.Pattern)
+		if row.Group {
+			c.groupFamilies[row.group] = i
+		}
+		for _, pattern := range row.patterns {
+			c.patternFamilies[pattern] = i
 		}
 	}
+	for _, saved := range t.saved {
+		saved.markHidden(r.Families, c, uniqueNames)
+	}
+	r.Prefixes = Arrange(r.Families, t.options.Separator)
+	t.shapes.files.Fail(shapes.files.Err())
 	return r
 }
 
-// familiesOf returns the groups, and a family for each set of rows that print alike. It also returns each row's pattern.
-func (t *Table[P]) familiesOf(rows []*row[P], uniqueNames bool) (families []report.Family, payloads []P, patterns []string) {
-	alike := map[string][]int{}
-	for i, r := range rows {
-		if r.Keys > 0 {
-			plain := keyname.PlainStars(string(r.shape))
-			alike[plain] = append(alike[plain], i)
+// rowsOf returns the groups, and a row for each set of patterns that print alike.
+func (t *Table[P]) rowsOf(shapes *shapeSums[P], last *stage) (rows []*row[P]) {
+	byText := map[string]*row[P]{}
+	for shape, keys := range shapes.sample {
+		pattern := last.route([]byte(shape))
+		text := keyname.PlainStars(string(last.patterns[pattern]))
+		if byText[text] == nil {
+			byText[text] = new(row[P])
+		}
+		r := byText[text]
+		t.merge(&r.sum, keys)
+		if !slices.Contains(r.patterns, pattern) {
+			r.patterns = append(r.patterns, pattern)
 		}
 	}
-	patterns = make([]string, len(rows)) // no key leads to an empty row
-	for plain, members := range alike {
-		var all sum[P]
-		var folded []int
-		late := !uniqueNames || strings.ContainsAny(plain, keyname.Identifier+keyname.Rest)
-		for _, i := range members {
-			t.merge(&all, &rows[i].sum)
-			late, folded = late && rows[i].late, append(folded, foldedSegments(rows[i].shape)...)
+	for text, r := range byText {
+		r.Family = r.sum.family(keyname.Shape(text).Text(t.options.Separator, r.sum.spanning))
+		for i := range last.entries[r.patterns[0]].segments {
+			// Its * took the place of values other than identifiers and tokens.
+			if slices.ContainsFunc(r.patterns, func(p int) bool { return strings.IndexByte(last.entries[p].segments[i], keyname.MarkAny) >= 0 }) {
+				r.FoldedSegments = append(r.FoldedSegments, i)
+			}
 		}
-		pattern := keyname.Shape(plain).Text(t.options.Separator, all.spanning)
-		for _, i := range members {
-			patterns[i] = pattern
-		}
-		slices.Sort(folded)
-		f := all.family(pattern)
-		f.Approximate, f.FoldedSegments = f.Approximate || late, slices.Compact(folded)
-		families, payloads = append(families, f), append(payloads, all.payload)
+		rows = append(rows, r)
 	}
-	for i := range t.groups {
-		f := t.groups[i].family(t.options.Groups[i])
-		f.Group = true
-		families, payloads = append(families, f), append(payloads, t.groups[i].payload)
+	for i, keys := range t.groups {
+		r := &row[P]{Family: keys.family(t.options.Groups[i]), sum: keys, group: i}
+		r.Group = true
+		rows = append(rows, r)
 	}
-	return families, payloads, patterns
-}
-
-// foldedSegments numbers the segments whose * took the place of values other than identifiers and tokens.
-func foldedSegments(s keyname.Shape) (numbers []int) {
-	for i, segment := range s.Segments() {
-		if strings.IndexByte(segment, keyname.MarkAny) >= 0 {
-			numbers = append(numbers, i)
-		}
-	}
-	return numbers
+	return rows
 }

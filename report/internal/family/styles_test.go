@@ -163,11 +163,11 @@ func TestStyles(t *testing.T) {
 			t.Run(fmt.Sprintf("%s/%d", title, size), func(t *testing.T) {
 				k := newKeyspace()
 				k.addStyle(s, size)
-				small := newTable(t, plain) // it folds early, as a table of the real size does with more keys
-				small.budget.bytes /= 10
+				small := newTable(t, plain) // it overflows, as a table of the real size does with more keys
+				small.shapes.budget /= 10
 				slices.SortFunc(k.keys, func(a, b testKey) int { return strings.Compare(a.name, b.name) })
 				sorted := newTable(t, plain)
-				sorted.budget = small.budget
+				sorted.shapes.budget = small.shapes.budget
 				saved := newTable(t, plain)
 				for shard := range slices.Chunk(k.shuffled(), len(k.keys)/2+1) {
 					if err := saved.AddFamilies(newTable(t, plain).fill(shard).families(), nil); err != nil {
@@ -180,7 +180,7 @@ func TestStyles(t *testing.T) {
 				for way, table := range map[string]testTable{
 					"whole": newTable(t, plain).fill(k.keys), "shuffled": small.fill(k.shuffled()), "sorted": sorted.fill(k.keys),
 				} {
-					r := table.Result(true)
+					r := table.result()
 					if got := counts(r.Families); !maps.Equal(got, k.want) {
 						t.Fatalf("%s: %d rows, first %#v; want %v", way, len(got), counts(r.Families[:min(len(got), 8)]), k.want)
 					}

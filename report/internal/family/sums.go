@@ -11,10 +11,12 @@ import (
 // keyStats sums a set of keys.
 type keyStats struct {
 	report.Stats
-	largest  int64 // the memory of the largest key
+	largest int64 // the memory of the largest key
+	// topShare is how much of the keys the most frequent value had, if these are folded values.
+	topShare float64
 	spanning keyname.SegmentSet
 	types    typeSet
-	// approximate says that some keys may be counted elsewhere, whatever else joins these.
+	// approximate says that a saved report had some of these keys in a row that it marked so.
 	approximate bool
 }
 
@@ -27,6 +29,9 @@ func (s *keyStats) addKey(typ parser.Type, stats *report.Stats) {
 func (s *keyStats) merge(other *keyStats) {
 	s.Add(&other.Stats)
 	s.largest = max(s.largest, other.largest)
+	if other.topShare > s.topShare {
+		s.topShare = other.topShare
+	}
 	s.spanning |= other.spanning
 	s.types |= other.types
 	s.approximate = s.approximate || other.approximate

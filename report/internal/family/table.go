@@ -1,9 +1,10 @@
 package family
 
 import (
+	"encoding/binary"
 	"errors"
+	"fmt"
 	"slices"
-	"sync/atomic"
 
 	"github.com/rdblens/rdblens/report/internal/keyname"
 )
@@ -18,45 +19,38 @@ type Options struct {
 // A Table sums keys by family, in fixed memory. Beside its [report.Stats], each
 // family carries a payload of type P. A Table serves one goroutine at a time.
 type Table[P any] struct {
-	options      Options
-	mergePayload func(into, from *P)
+	options Options
+	merge   func(into, from *sum[P])
 
-	// The keys of a group, which is a family named by hand, stay out of the rows.
+	// The keys of a group, which is a family named by hand, stay out of the shapes.
 	groups       []sum[P]         // one for each of options.Groups
 	matcher      *keyname.Matcher // of the groups
 	digitsMatter bool             // a group or the separator has a digit
 
-	rows    []*row[P]
-	byShape map[keyname.Shape]*row[P]
-	bytes   int // that the rows take
-	budget  budget
-
-	intake   atomic.Pointer[intake] // nil before the first fold
-	heldBack int                    // rows, since the last
-
-	saved *savedRows[P] // if they are all that the table holds
+	shapes   *shapeSums[P]
+	mostRows int // of the result
+	saved    []savedShapes
 }
 
-// A row sums the keys of one shape, or of one pattern that shapes were folded into.
-type row[P any] struct {
-	shape keyname.Shape
-	sum[P]
-	// topShare is how much of the keys the most frequent of the folded values had.
-	topShare float64
-	// late says that a broader row came first, and may have taken some of the keys.
-	late bool
-}
-
-// NewTable returns an empty table. The zero P must stand for no keys. The function merge
-// adds one payload to another, and must neither change from nor share its memory. It may be nil for an empty P.
+// NewTable returns an empty table. P must hold only numbers of fixed size, since it may go to a file, and
+// its zero value stands for no keys. The function merge adds one payload to another. It may be nil for an empty P.
 func NewTable[P any](o Options, merge func(into, from *P)) (*Table[P], error) {
 	switch {
 	case o.Separator == "":
 		return nil, keyname.ErrNoSeparator
 	case o.Depth < 0:
 		return nil, errors.New("the depth must not be negative")
+	case binary.Size(new(P)) < 0:
+		panic(fmt.Sprintf("family: a payload of type %T cannot be written to a file", *new(P)))
 	}
-	t := &Table[P]{options: o, mergePayload: merge, byShape: map[keyname.Shape]*row[P]{}, budget: defaultBudget}
+	t := &Table[P]{options: o, mostRows: 5000}
+	t.merge = func(into, from *sum[P]) {
+		into.merge(&from.keyStats)
+		if merge != nil {
+			merge(&into.payload, &from.payload)
+		}
+	}
+	t.shapes = newShapeSums(t.merge, 3<<20, 0)
 	t.options.Groups, t.digitsMatter = nil, keyname.KindsIn(o.Separator)&keyname.Digit != 0
 	var patterns []*keyname.Pattern
 	for _, text := range o.Groups {
@@ -73,63 +67,36 @@ func NewTable[P any](o Options, merge func(into, from *P)) (*Table[P], error) {
 	return t, nil
 }
 
-func (t *Table[P]) merge(into, from *sum[P]) {
-	into.merge(&from.keyStats)
-	if t.mergePayload != nil {
-		t.mergePayload(&into.payload, &from.payload)
+// Commit moves the keys of b into t. It returns [Table.Err].
+func (t *Table[P]) Commit(b *Buffer[P]) error {
+	for i := range t.groups {
+		t.merge(&t.groups[i], &b.rows[i])
 	}
+	for i := len(t.groups); i < len(b.rows); i++ {
+		t.shapes.add(b.shape(i), &b.rows[i])
+	}
+	b.reset()
+	return t.Err()
 }
 
-// add puts the keys of from into the row that has its shape.
-func (t *Table[P]) add(from *row[P]) {
-	into := t.rowFor(from.shape, from.late)
-	into.topShare, into.late = max(into.topShare, from.topShare), into.late && from.late
-	t.merge(&into.sum, &from.sum)
-}
-
-// rowFor returns the row that has the shape s, which it makes if need be.
-func (t *Table[P]) rowFor(s keyname.Shape, late bool) *row[P] {
-	r := t.byShape[s]
-	if r == nil {
-		r = &row[P]{shape: s, late: late}
-		t.rows, t.byShape[s], t.bytes = append(t.rows, r), r, t.bytes+bytesOf(s)
+// Err returns the first failure of a temporary file. After one, the families lack keys.
+func (t *Table[P]) Err() error {
+	if err := t.shapes.files.Err(); err != nil {
+		return fmt.Errorf("there are too many different names to count in memory: %w", err)
 	}
-	return r
+	return nil
 }
 
 // Merge adds the keys of a table that has the same options, and uses it up.
 func (t *Table[P]) Merge(other *Table[P]) {
-	switch {
-	case other.isEmpty():
-		return
-	case t.isEmpty():
-		t.saved = other.saved
-	default:
-		t.saved = nil
-		t.markOverlaps(other)
-		other.markOverlaps(t)
-	}
 	for i := range t.groups {
 		t.merge(&t.groups[i], &other.groups[i])
 	}
-	for _, r := range other.rows {
-		t.add(r)
+	t.saved = append(t.saved, other.saved...)
+	from := other.shapes
+	if t.shapes.overflow == nil { // so that a lone file is not copied
+		t.shapes, from = from, t.shapes
 	}
-	if t.bytes > t.budget.bytes {
-		t.shrink()
-	}
-}
-
-func (t *Table[P]) isEmpty() bool {
-	return len(t.rows) == 0 && !slices.ContainsFunc(t.groups, func(g sum[P]) bool { return g.Keys > 0 })
-}
-
-// markOverlaps marks as late the rows of t whose keys the other table would have put in a broader row.
-func (t *Table[P]) markOverlaps(other *Table[P]) {
-	routes := other.routes()
-	for _, r := range t.rows {
-		if other.byShape[r.shape] == nil && routes.follow([]byte(r.shape)).row >= 0 {
-			r.late = true
-		}
-	}
+	from.each(t.shapes.add)
+	t.shapes.files.Fail(from.close())
 }

@@ -84,7 +84,7 @@ func TestOrdinaryKeySpaces(t *testing.T) {
 			k := newKeyspace()
 			build(k)
 			keys := k.shuffled()
-			result := newTable(t, plain).fill(keys).Result(true)
+			result := newTable(t, plain).fill(keys).result()
 			requireRowsKnown(t, result, keys)
 			want := result.Families
 			requireCounts(t, want, k.want)
@@ -170,13 +170,13 @@ func TestEverythingAddsUpUnderAnyBudget(t *testing.T) {
 		}
 		k.add("", 20, func(int) string { return nameOf(":").Draw(t, "name") })
 		table := newTable(t, Options{Separator: ":", Depth: rapid.SampledFrom([]int{0, 0, 2}).Draw(t, "depth")})
-		table.budget = budget{rapid.IntRange(40_000, 400_000).Draw(t, "bytes"), rapid.IntRange(60, 500).Draw(t, "rows")}
-		result := table.fill(k.shuffled()).Result(false)
+		table.shapes.budget, table.mostRows = rapid.IntRange(20_000, 200_000).Draw(t, "bytes"), rapid.IntRange(60, 500).Draw(t, "rows")
+		result := table.fill(k.shuffled()).result()
 		requireRowsKnown(t, result, k.keys)
 		families, prefixes := result.Families, result.Prefixes
 
-		if len(families) > table.budget.rows || len(counts(families)) != len(families) {
-			t.Fatalf("%d rows, of which %d differ, for a budget of %d", len(families), len(counts(families)), table.budget.rows)
+		if len(families) > table.mostRows || len(counts(families)) != len(families) {
+			t.Fatalf("%d rows, of which %d differ, for a budget of %d", len(families), len(counts(families)), table.mostRows)
 		}
 		var want, got report.Stats
 		for _, key := range k.keys {
@@ -259,7 +259,9 @@ func TestAddDoesNotAllocate(t *testing.T) {
 		for _, name := range names {
 			buffer.Add(name, parser.String, stats)
 		}
-		table.Commit(buffer)
+		if err := table.Commit(buffer); err != nil {
+			t.Fatal(err)
+		}
 	})
 	if allocations > 0 {
 		t.Errorf("%v allocations for each buffer", allocations)
@@ -298,25 +300,6 @@ func TestResultLeavesTheTableAsItWas(t *testing.T) {
 	}
 }
 
-func TestOneSavedReportComesBackAsSaved(t *testing.T) {
-	var saved []report.Family
-	for i := range 100 {
-		saved = append(saved, report.Family{Pattern: fmt.Sprintf("sess:*-ID%c%c", 'a'+i/10, 'a'+i%10), Types: []string{"string"}, Stats: report.Stats{Keys: 1}})
-	}
-	one, two := newTable(t, plain), newTable(t, plain)
-	for _, table := range []testTable{one, two, two} {
-		if err := table.AddFamilies(saved, func(*report.Family) int64 { return 7 }); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if r := one.Result(true); !reflect.DeepEqual(r.Families, saved) || r.Payloads[0] != 7 {
-		t.Errorf("one report gives %v, with a payload of %d", counts(r.Families), r.Payloads[0])
-	}
-	if r := two.Result(true); !maps.Equal(counts(r.Families), map[string]int64{"sess:*": 200}) || r.Payloads[0] != 1400 {
-		t.Errorf("two reports give %v, with a payload of %d", counts(r.Families), r.Payloads[0])
-	}
-}
-
 func TestOverBudgetTheWidestPositionFolds(t *testing.T) {
 	k := newKeyspace()
 	regions, kinds := k.words(55), k.words(20)
@@ -328,12 +311,7 @@ func TestOverBudgetTheWidestPositionFolds(t *testing.T) {
 		k.want["app:*:"+kind+":*"] = 55 * 15
 	}
 	table := newTable(t, plain)
-	table.budget.rows = 500
+	table.mostRows = 500
 	families := table.fill(k.shuffled()).families()
 	requireCounts(t, families, k.want)
-	for _, f := range families {
-		if f.Approximate != strings.HasPrefix(f.Pattern, "app:") {
-			t.Errorf("%s: approximate is %v", f.Pattern, f.Approximate)
-		}
-	}
 }

@@ -15,8 +15,7 @@ const maxUnindexed = 8
 // A trie leads a shape, segment by segment, to the row that counts it.
 type trie struct {
 	segment  string
-	row      int32  // that ends here, or -1
-	late     bool   // all the rows below are
+	row      int    // that ends here, or -1
 	filter   uint64 // has the filterBit of each literal, so that most other segments need no comparison
 	literals []*trie
 	index    map[string]*trie // in place of literals, once there are many
@@ -27,35 +26,33 @@ type trie struct {
 type foldedChild struct {
 	*trie
 	pattern keyname.SegmentPattern
-	tokens  bool  // the values were random tokens
-	rest    bool  // they ended in **
-	id      int32 // the first row below it, which tells it from others
+	tokens  bool // the values were random tokens
+	rest    bool // they ended in **
 }
 
 func newTrie() *trie { return &trie{row: -1} }
 
 // insert adds the way to a row, unless another has it.
-func (n *trie) insert(s keyname.Shape, row int, late bool) {
+func (n *trie) insert(s keyname.Shape, row int) {
 	for _, segment := range s.Segments() {
-		n = n.child(segment, row)
-		n.late = n.late && late
+		n = n.child(segment)
 	}
 	if n.row < 0 {
-		n.row = int32(row)
+		n.row = row
 	}
 }
 
 // child returns the child that has the segment, which it makes if need be.
-func (n *trie) child(segment string, row int) *trie {
+func (n *trie) child(segment string) *trie {
 	if known := n.literal([]byte(segment)); known != nil {
 		return known
 	}
 	if at := slices.IndexFunc(n.folds, func(f foldedChild) bool { return f.segment == segment }); at >= 0 {
 		return n.folds[at].trie
 	}
-	child := &trie{segment: segment, row: -1, late: true}
+	child := &trie{segment: segment, row: -1}
 	if keyname.IsFolded(segment) {
-		n.addFold(child, row)
+		n.addFold(child)
 		return child
 	}
 	n.filter |= filterBit([]byte(segment))
@@ -74,11 +71,11 @@ func (n *trie) child(segment string, row int) *trie {
 	return child
 }
 
-func (n *trie) addFold(child *trie, row int) {
+func (n *trie) addFold(child *trie) {
 	stars := strings.NewReplacer(string(keyname.MarkToken), string(keyname.MarkAny), keyname.Rest, "").Replace(child.segment)
 	n.folds = append(n.folds, foldedChild{
 		trie: child, pattern: bytes.Split([]byte(stars), []byte{keyname.MarkAny}),
-		tokens: strings.IndexByte(child.segment, keyname.MarkToken) >= 0, rest: keyname.EndsInRest(child.segment), id: int32(row),
+		tokens: strings.IndexByte(child.segment, keyname.MarkToken) >= 0, rest: keyname.EndsInRest(child.segment),
 	})
 	slices.SortFunc(n.folds, func(a, b foldedChild) int {
 		return cmp.Or(cmp.Compare(len(b.segment), len(a.segment)), cmp.Compare(a.segment, b.segment))
@@ -123,7 +120,7 @@ func (n *trie) find(marked []byte) int {
 		if more {
 			return child.find(after)
 		}
-		return int(child.row)
+		return child.row
 	}
 	row := -1
 	if child := n.literal(segment); child != nil {
@@ -137,20 +134,9 @@ func (n *trie) find(marked []byte) int {
 	return row
 }
 
-// hashedBytes is how much of a value a route tells of. It is so little that a new prefix counts as one value.
-const hashedBytes = 5
-
-// A route is where a shape leads.
-type route struct {
-	row    int32  // or -1
-	value  uint16 // a hash of the start of the first value that a wildcard took
-	folded bool   // a wildcard took one
-	late   bool
-}
-
-// follow is a stricter find, for new keys while more evidence may yet come. It never turns back
-// from a literal, and gives a wildcard no value of another kind than those that it was made from.
-func (n *trie) follow(marked []byte) route {
+// follow is a stricter find, for routes that were made from only some of the shapes. It never turns
+// back from a literal, and gives a wildcard no value of another kind than those that it was made from.
+func (n *trie) follow(marked []byte) int {
 	for {
 		segment, after, more := cutSegment(marked)
 		var next *trie
@@ -161,41 +147,30 @@ func (n *trie) follow(marked []byte) route {
 		case next == nil:
 			return n.followFolds(segment, after, more)
 		case !more:
-			return route{row: next.row, late: next.late}
+			return next.row
 		}
 		n, marked = next, after
 	}
 }
 
-func (n *trie) followFolds(segment, after []byte, more bool) route {
+func (n *trie) followFolds(segment, after []byte, more bool) int {
 	if string(segment) == keyname.Identifier {
-		return route{row: -1, late: n.late}
+		return -1
 	}
 	for i := range n.folds {
 		f := &n.folds[i]
 		if more && f.isLeaf() || !f.matches(segment) || f.tokens && len(segment) < keyname.MinLongToken && keyname.IsPlain(segment) {
 			continue
 		}
-		to := route{row: f.row, late: f.late}
+		row := f.row
 		if more {
-			to = f.follow(after)
+			row = f.follow(after)
 		}
-		if to.row >= 0 {
-			start, _ := keyname.FirstWords(segment[len(f.pattern[0]):])
-			to.folded, to.value = true, uint16(keyname.Mix(start<<(64-8*hashedBytes), uint64(f.id)))
-			return to
+		if row >= 0 {
+			return row
 		}
 	}
-	return route{row: -1, late: n.late}
+	return -1
 }
 
 func (n *trie) isLeaf() bool { return n.filter == 0 && len(n.folds) == 0 }
-
-// routes returns the trie of t's rows.
-func (t *Table[P]) routes() *trie {
-	root := newTrie()
-	for i, r := range t.rows {
-		root.insert(r.shape, i, r.late)
-	}
-	return root
-}

@@ -32,8 +32,8 @@ func isMark(c byte) bool { return MarkID <= c && c <= MarkAddress }
 func isStar(c byte) bool { return MarkID <= c && c <= MarkAny }
 
 // IsFolded reports whether a segment stands for values that were folded.
-func IsFolded(segment string) bool {
-	return strings.IndexByte(segment, MarkAny) >= 0 || strings.IndexByte(segment, MarkToken) >= 0
+func IsFolded[T ~string | ~[]byte](segment T) bool {
+	return strings.IndexByte(string(segment), MarkAny) >= 0 || strings.IndexByte(string(segment), MarkToken) >= 0
 }
 
 // EndsInRest reports whether a segment ends in **.

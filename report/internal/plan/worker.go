@@ -99,7 +99,9 @@ func (w *worker) Commit() error {
 		p.databases[run.db] = databaseSums{sums.keys + run.keys, sums.memoryBytes + run.memoryBytes, sums.memberBytes + run.memberBytes}
 	}
 	if w.trimmed != nil {
-		p.trimmed.Commit(w.trimmed)
+		if err := p.trimmed.Commit(w.trimmed); err != nil {
+			return err
+		}
 	}
 	p.sums.leftOut += w.sums.leftOut
 	p.sums.excess += w.sums.excess

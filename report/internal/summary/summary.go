@@ -176,7 +176,7 @@ func (s *Summary) Report(settings report.Settings) *report.Report {
 	}
 	s.sums.fill(r)
 	families := s.families.Result(len(r.Databases) <= 1)
-	r.Families, r.Prefixes = families.Families, families.Prefixes
+	r.Families, r.Prefixes, r.Complete = families.Families, families.Prefixes, r.Complete && s.Err() == nil
 	for i := range r.Families {
 		r.Families[i].LiveSlackBytes = families.Payloads[i].liveSlack
 	}
@@ -190,6 +190,9 @@ func (s *Summary) Report(settings report.Settings) *report.Report {
 	r.Warnings = append([]report.Warning{}, slices.Concat(s.warnings, replicaWarnings(s.shards), s.sums.warnings(r))...)
 	return r
 }
+
+// Err returns the failure of a temporary file, which leaves the families short of keys.
+func (s *Summary) Err() error { return s.families.Err() }
 
 // Classifier tells which family of the report on all that has been added counts a key.
 func (s *Summary) Classifier() *family.Classifier { return s.families.Result(false).Classifier }

@@ -1,6 +1,8 @@
 package summary
 
 import (
+	"cmp"
+
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/family"
 	"github.com/rdblens/rdblens/report/internal/keyname"
@@ -70,8 +72,6 @@ func (w *worker) addReaders(k *scan.Key) {
 	}
 }
 
-func (w *worker) Prepare() { w.families.Prepare() }
-
 func (w *worker) Commit() error {
 	s := w.sums
 	s.breakdown.absorb(&w.cells)
@@ -84,9 +84,8 @@ func (w *worker) Commit() error {
 	w.groups = w.groups[:0]
 	s.beyond.absorb(&w.beyond)
 	s.projection.absorb(w.projection)
-	w.table.Commit(w.families)
 	if w.runs != nil {
 		s.slots.absorb(w.runs)
 	}
-	return s.breakdown.checkLimits()
+	return cmp.Or(w.table.Commit(w.families), s.breakdown.checkLimits())
 }
