@@ -31,7 +31,8 @@ type tab interface {
 // mainSteps run in every browser.
 var mainSteps = map[string]func(*testing.T, tab){
 	"zoom": testZoom, "history": testHistory, "keyboard": testKeyboard, "crowd": testCrowd,
-	"tables": testTables, "no TTL": testNoTTL, "patterns": testPatterns, "empty name": testEmptyName, "figures": testFigures,
+	"tables": testTables, "no TTL": testNoTTL, "patterns": testPatterns, "row search": testRowSearch, "empty name": testEmptyName,
+	"tooltip": testTooltip, "empty shards": testEmptyShards, "figures": testFigures,
 }
 
 const (
@@ -52,7 +53,7 @@ func testZoom(t *testing.T, browser tab) {
 	p.shows("#treemap .tile", "profile2,048", "cart1,024")
 	p.click(`.tile[aria-label^="user:*:cart"]`)
 	p.shows("#map-command code", cartCommand)
-	p.shows("#tooltip code, #tooltip dd:nth-of-type(-n+2)", "user:*:cart", "3.00 MiB", "37.5%")
+	p.shows("#tooltip code, #tooltip dd:nth-of-type(-n+2)", "user:*:cart", "3.00 MiB", "37.5% of all")
 
 	p.click("#crumbs button")
 	p.shows(tileNames, "session:*", "user:*:", "profile", "cart", "优惠券:*", "catalog")
@@ -67,6 +68,14 @@ func testKeyboard(t *testing.T, browser tab) {
 	p.check(p.press(kb.Escape))
 	p.shows("#crumbs button", "All keys")
 	p.shows(".tile:focus b", "user:*:")
+
+	// Back draws new tiles, and the keys work on those.
+	p.check(p.press(kb.Enter))
+	p.shows("#crumbs button", "All keys", "user:*:")
+	p.holds(`(history.back(), true)`)
+	p.shows("#crumbs button, .tile:focus b", "All keys", "cart")
+	p.check(p.press(kb.ArrowLeft + kb.Enter))
+	p.shows("#crumbs button", "All keys", "user:*:")
 
 	p.typeIn("#families .search", kb.Tab+kb.Enter)
 	p.shows("#families [aria-sort=ascending]", "Family")
@@ -119,8 +128,8 @@ func testFigures(t *testing.T, browser tab) {
 	p.check(err)
 	var agreements []string
 	for n := int64(1); n < 1<<53; n += max(n/16&^127, 1) {
-		agreements = append(agreements, fmt.Sprintf("(formatBytes(%d) + formatCount(%[1]d) + formatShare(%[1]d %% 1601, 1600) === %q || %[1]d)",
-			n, text.Bytes(n)+text.Count(n)+text.Share(n%1601, 1600)))
+		agreements = append(agreements, fmt.Sprintf("(formatBytes(%d) + formatCount(%[1]d) + formatShare(%[1]d %% 2001, 2000) === %q || %[1]d)",
+			n, text.Bytes(n)+text.Count(n)+text.Share(n%2001, 2000)))
 	}
 	differing := valueOf[[]int64](p, "(() => {"+string(script)+"return ["+strings.Join(agreements, ",")+"].filter((n) => n !== true)})()")
 	if len(differing) > 0 {
@@ -170,6 +179,41 @@ func testPatterns(t *testing.T, browser tab) {
 	p.shows("#keys .offer code", cartCommand)
 }
 
+// A row's pattern finds that row's keys, and not those of the narrower rows that it also fits.
+func testRowSearch(t *testing.T, browser tab) {
+	r := reportOn(leafPrefix("bull:hooks:*", 9, 900), leafPrefix("bull:hooks:*:logs", 9, 800), leafPrefix("bull:hooks:failed", 1, 700),
+		leafPrefix(`\xac\x0a\[a\\:*`, 9, 60))
+	const binary = `"\xac\n[a\\:7"`
+	for _, name := range []string{"bull:hooks:1", "bull:hooks:1:logs", "bull:hooks:failed", "\xac\n[a\\:7"} {
+		r.Top.Memory = append(r.Top.Memory, stringKey(name, 50))
+	}
+	for query, want := range map[string][]string{
+		"bull:hooks:*":    {"bull:hooks:1"},
+		"bull:*:1*":       {"bull:hooks:1", "bull:hooks:1:logs"}, // which is no row
+		`\xac\x0a\[a\\:*`: {binary},
+		`\xac\x0a\[a\\*`:  {binary},
+	} {
+		p := openPage(t, browser, r)
+		p.typeIn("#keys .search", query)
+		p.shows("#keys summary", want...)
+	}
+}
+
+func testTooltip(t *testing.T, browser tab) {
+	half := leafPrefix("half:*", 1, 1<<20)
+	half.NoTTLMemoryBytes /= 2
+	p := openPage(t, browser, reportOn(leafPrefix("many:*", 1999, 1024), half))
+	p.click(`.tile[aria-label^="half"]`)
+	p.shows("#tooltip dd:is(:nth-of-type(4), :last-of-type)", "<0.1% of all", "50.0% of its memory")
+}
+
+func testEmptyShards(t *testing.T, browser tab) {
+	r := clusterReport()
+	r.Sources = append(r.Sources, report.Source{Name: "backup/7002.rdb"}, report.Source{Name: "backup/7003.rdb"})
+	p := openPage(t, browser, r)
+	p.holds(`/2 of 4 shards are empty, and one holds 3\.25 times the average.*7002\.rdb, 7003\.rdb/s.test(document.querySelector(".findings").innerText)`)
+}
+
 func testEmptyName(t *testing.T, browser tab) {
 	p := openPage(t, browser, reportOn(leafPrefix("", 1, 100)))
 	p.shows(".lead code, .tile.c0 b, #families summary", `""`, `""`, `""`)
@@ -183,9 +227,14 @@ type openedPage struct {
 
 func openPage(t *testing.T, browser tab, r *report.Report) openedPage {
 	t.Helper()
+	return openMarkup(t, browser, rendered(t, HTML, r))
+}
+
+func openMarkup(t *testing.T, browser tab, markup string) openedPage {
+	t.Helper()
 	path := filepath.Join(t.TempDir(), "report.html")
 	p := openedPage{t, browser}
-	p.check(os.WriteFile(path, []byte(rendered(t, HTML, r)), 0o666))
+	p.check(os.WriteFile(path, []byte(markup), 0o666))
 	p.check(p.navigate((&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String()))
 	return p
 }

@@ -3,6 +3,7 @@
 package formats
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
+	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
@@ -30,6 +32,7 @@ func TestPageInChromium(t *testing.T) {
 	// These need a browser that can pose as a phone or a printer.
 	for name, test := range map[string]func(*testing.T, chromiumTab){
 		"themes": testThemes, "contrast": testContrast, "layout": testLayout, "phone": testPhone, "print": testPrint, "no script": testWithoutScript,
+		"PDF": testPDF, "long names": testLongNames, "columns": testColumns,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, browser.newTab(t)) })
 	}
@@ -112,6 +115,84 @@ func testPrint(t *testing.T, browser chromiumTab) {
 	p.shows("#keys tfoot th", "9,998 other keys")
 	p.shows("#families .print-only", "Only the rows that match “user”")
 	p.holds(`[...document.querySelectorAll(".listing, .listing td")].every((e) => e.scrollWidth <= e.clientWidth + 1)`)
+}
+
+// A PDF leaves out a character that is wholly clipped, as an underscore easily is.
+func testPDF(t *testing.T, browser chromiumTab) {
+	names := []string{"queue:reports_old", "rate_limit:*", "a_b"}
+	r := reportOn(leafPrefix(names[0], 1, 9000), leafPrefix(names[1], 8, 900), leafPrefix(names[2], 1, 900))
+	r.Top.Memory = []report.Key{stringKey(names[0], 9000)}
+	p := openPage(t, browser, r)
+	onScreen := valueOf[string](p, "document.body.innerText")
+	pdf, err := chromedp.Call(browser.ctx, cdppage.PrintToPDF, cdppage.PrintToPDFParams{})
+	p.check(err)
+	extract := exec.Command("pdftotext", "-raw", "-", "-")
+	extract.Stdin = bytes.NewReader(pdf.Data)
+	onPaper, err := extract.Output()
+	p.check(err)
+	for _, name := range names {
+		if got, want := strings.Count(strings.ReplaceAll(string(onPaper), "\n", ""), name), strings.Count(onScreen, name); got != want || want < 2 {
+			t.Errorf("%s is %d times on the screen, and %d times in\n%s", name, want, got, onPaper)
+		}
+	}
+}
+
+// showsWhole holds if nothing cuts the text of the visible elements that a selector matches.
+func (p openedPage) showsWhole(selector string) {
+	p.Helper()
+	cut := valueOf[[]string](p, fmt.Sprintf(`[...document.querySelectorAll(%q)].filter((e) => e.checkVisibility() && (
+		e.scrollWidth > e.clientWidth + 1 || e.textContent.endsWith("…") || e.getBoundingClientRect().right > e.closest(".card").getBoundingClientRect().right
+	)).map((e) => e.textContent)`, selector))
+	if len(cut) > 0 {
+		p.Errorf("at %d px, these are cut: %q", valueOf[int](p, "innerWidth"), cut)
+	}
+}
+
+func testLongNames(t *testing.T, browser chromiumTab) {
+	const start = "httpcache::httpcache:GET:https://shop.example/api/v2/catalog/"
+	trend := &report.Trend{DataBytes: 2000, Points: []report.TrendPoint{{SavedAt: savedAtNoon}, {SavedAt: savedAtNoon.AddDate(0, 0, 1)}}}
+	shards := clusterReport()
+	for i, end := range []string{"prices", "stock"} {
+		trend.Families = append(trend.Families, report.TrendFamily{Pattern: start + end, MemoryBytes: []int64{900, 1000}})
+		shards.Sources[i].Name = strings.Repeat("production-cache-", 4) + end + ".rdb"
+	}
+	var page strings.Builder
+	if err := TrendHTML(&page, trend); err != nil {
+		t.Fatal(err)
+	}
+	for markup, selector := range map[string]string{page.String(): ".legend code, #families code", rendered(t, HTML, shards): "#shards code"} {
+		p := openMarkup(t, browser, markup)
+		p.holds(fmt.Sprintf(`[...document.querySelectorAll(%q)].some((e) => e.textContent.includes("stock"))`, selector))
+		for _, width := range []int64{320, 768, 1280} {
+			p.check(chromedp.Do(browser.ctx, chromedp.EmulateViewport(width, 800)))
+			p.showsWhole(selector)
+		}
+	}
+}
+
+// At any width, each figure ends where its heading does, and the words of a column start where theirs does.
+func testColumns(t *testing.T, browser chromiumTab) {
+	r := clusterReport()
+	r.Advice = []report.Advice{}
+	for i, part := range []string{"data.productSearchResults.items[].description", "id"} {
+		r.Families[i].Values = &report.Values{Format: "json", CompressedShare: 0.2, Parts: []report.ValuePart{{Name: part, Share: 0.6}}}
+	}
+	p := openPage(t, browser, r)
+	for _, width := range []int64{320, 390, 768} {
+		p.check(chromedp.Do(browser.ctx, chromedp.EmulateViewport(width, 800)))
+		astray := valueOf[[]string](p, `[...document.querySelectorAll(".listing td")].filter((cell) => {
+			const edge = (e) => {
+				const range = document.createRange();
+				range.selectNodeContents(e);
+				return range.getBoundingClientRect()[e.matches(".words") ? "left" : "right"];
+			};
+			return cell.checkVisibility() && cell.textContent && Math.abs(edge(cell) - edge(cell.closest("table").rows[0].cells[cell.cellIndex])) > 2;
+		}).map((cell) => cell.closest("table").ariaLabel + ": " + cell.textContent)`)
+		if len(astray) > 0 {
+			t.Errorf("at %d px, these are not under their headings: %q", width, astray)
+		}
+		p.showsWhole("#families :is(code, td), #values :is(code, td), #keys :is(code, td)")
+	}
 }
 
 func testWithoutScript(t *testing.T, browser chromiumTab) {

@@ -45,7 +45,7 @@ func (c pageColumn) Class() string {
 func newTable(from *view.Table, title string) *pageTable {
 	t := &pageTable{Title: title, NameTitle: from.NameTitle}
 	for _, r := range from.Rows {
-		r.Name = text.Clip(r.Name, view.LongestName)
+		r.Name, r.Family = text.Clip(r.Name, view.LongestName), text.Clip(r.Family, view.LongestName)
 		t.Rows = append(t.Rows, row{Row: r, Code: from.Code && !r.Remainder})
 	}
 	for at, heading := range from.Columns {

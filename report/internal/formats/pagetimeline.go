@@ -141,7 +141,7 @@ func bandsOf(t *view.Timeline, tops [][]float64, a axes) (bands []band) {
 		class := map[view.BandKind]string{view.Named: fmt.Sprint("c", colours), view.Rest: "rest", view.Overhead: "overhead"}[b.Kind]
 		colours++
 		bands = append(bands, band{
-			Name: text.Clip(b.Name, view.LongestCell), Code: b.Kind == view.Named, Class: class,
+			Name: text.Clip(b.Name, view.LongestName), Code: b.Kind == view.Named, Class: class,
 			Points: strings.Join(points, " "), Bytes: text.Bytes(b.Bytes[len(b.Bytes)-1]),
 		})
 	}
@@ -156,7 +156,7 @@ func columnsOf(t *view.Timeline, totals []float64, a axes) (columns []hint) {
 		lines := []string{text.Minute(t.Times[i]) + ": " + text.Bytes(int64(totals[i]))}
 		for _, b := range slices.Backward(t.Bands) {
 			if b.Bytes[i] > 0 {
-				lines = append(lines, text.Clip(b.Name, view.LongestCell)+"  "+text.Bytes(b.Bytes[i]))
+				lines = append(lines, text.Bytes(b.Bytes[i])+"  "+b.Name)
 			}
 		}
 		at := a.x(t.Times[i])

@@ -31,13 +31,19 @@ func Fullness(c *report.Capacity) float64 {
 	return float64(c.UsedBytes) / float64(c.MaxMemoryBytes)
 }
 
-// ProjectedCapacity says how full a projected shard would be, at the limit of the fullest server.
-// It takes a share of today's keyspace tables. It is nil if no limit is known.
+// ProjectedCapacity says how full a projected shard would be, at the limit of the fullest server. It takes its share
+// of all that today's servers use: of their tables by its keys, and of the rest by its memory. It is nil if no limit is known.
 func ProjectedCapacity(r *report.Report, shard *report.ProjectedShard) *report.Capacity {
 	fullest := Fullest(r)
 	if fullest == nil {
 		return nil
 	}
-	tables := int64(float64(r.KeyspaceTableBytes) * Fraction(shard.Keys, r.Totals.Keys))
-	return &report.Capacity{MaxMemoryBytes: fullest.MaxMemoryBytes, UsedBytes: shard.MemoryBytes + tables, Estimated: true}
+	var rest int64
+	for i := range r.Sources {
+		if s := &r.Sources[i]; s.MaxMemoryBytes > 0 {
+			rest += Capacity(r, s).UsedBytes - s.MemoryBytes - s.KeyspaceTableBytes
+		}
+	}
+	beyond := float64(r.KeyspaceTableBytes)*Fraction(shard.Keys, r.Totals.Keys) + float64(rest)*Fraction(shard.MemoryBytes, r.Totals.MemoryBytes)
+	return &report.Capacity{MaxMemoryBytes: fullest.MaxMemoryBytes, UsedBytes: shard.MemoryBytes + int64(beyond), Estimated: true}
 }

@@ -2,6 +2,7 @@ package insight
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rdblens/rdblens/report"
@@ -20,19 +21,25 @@ func skew(r *report.Report) *Insight {
 			"They hold from ", text.Bytes(smallest.MemoryBytes), " to ", text.Bytes(largest.MemoryBytes), " each.")}
 	}
 	found := &Insight{Severity: report.SeverityWarning, Headline: fmt.Sprintf("One shard holds %.2f times the average", high)}
-	switch {
-	case smallest.Keys == 0:
-		found.Headline = "A shard is empty"
-	case !Uneven(high):
-		found.Headline = fmt.Sprintf("One shard holds only %.2f times the average", low)
+	found.Detail = text.Say().Name(strings.TrimPrefix(largest.Name, folder)).Then(" has ", text.Bytes(largest.MemoryBytes))
+	empty := slices.DeleteFunc(slices.Clone(shards), func(shard Part) bool { return shard.Keys > 0 })
+	if len(empty) == 0 {
+		if !Uneven(high) {
+			found.Headline = fmt.Sprintf("One shard holds only %.2f times the average", low)
+		}
+		found.Detail = found.Detail.Then(", and ").Name(strings.TrimPrefix(smallest.Name, folder)).Then(" only ", text.Bytes(smallest.MemoryBytes), ".")
+		return found
 	}
-	found.Detail = text.Say().Name(strings.TrimPrefix(largest.Name, folder)).Then(" has ", text.Bytes(largest.MemoryBytes), ", and ").
-		Name(strings.TrimPrefix(smallest.Name, folder))
-	if smallest.Keys == 0 {
-		found.Detail = found.Detail.Then(" no keys.")
-	} else {
-		found.Detail = found.Detail.Then(" only ", text.Bytes(smallest.MemoryBytes), ".")
+	const mostNamed = 4
+	found.Headline = fmt.Sprintf("%d of %d shards %s empty, and one holds %.2f times the average",
+		len(empty), len(shards), text.Plural(int64(len(empty)), "is", "are"), high)
+	for i, shard := range First(empty, mostNamed) {
+		found.Detail = found.Detail.Then(text.Plural(int64(i+1), ". With no keys: ", ", ")).Name(strings.TrimPrefix(shard.Name, folder))
 	}
+	if more := len(empty) - mostNamed; more > 0 {
+		found.Detail = found.Detail.Then(" and ", text.Count(int64(more)), " more")
+	}
+	found.Detail = found.Detail.Then(".")
 	return found
 }
 

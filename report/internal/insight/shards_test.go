@@ -15,7 +15,8 @@ func TestUnevenShardsAreNamed(t *testing.T) {
 	}{
 		{[]int64{52, 48}, "The shards are balanced", ""},
 		{[]int64{40, 60}, "One shard holds 1.20 times the average", "1.rdb has 60 B, and 0.rdb only 40 B"},
-		{[]int64{50, 50, 0, 50, 50, 50}, "A shard is empty", "2.rdb no keys"},
+		{[]int64{50, 50, 0, 50, 50, 50}, "1 of 6 shards is empty, and one holds 1.20 times the average", "With no keys: 2.rdb."},
+		{[]int64{0, 75, 0, 25}, "2 of 4 shards are empty, and one holds 3.00 times the average", "1.rdb has 75 B. With no keys: 0.rdb, 2.rdb."},
 		{[]int64{100, 100, 100, 100, 100, 100, 100, 100, 100, 50}, "One shard holds only 0.53 times the average", "9.rdb only 50 B"},
 	} {
 		r := &report.Report{}

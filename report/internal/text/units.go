@@ -49,7 +49,7 @@ func Share(part, whole int64) string {
 	switch percent := 100 * float64(part) / float64(whole); {
 	case part == whole:
 		return "100%"
-	case 0 < percent && percent < 0.05:
+	case 0 < percent && percent <= 0.05:
 		return "<0.1%"
 	case 99.95 <= percent && percent < 100:
 		return ">99.9%"

@@ -50,10 +50,11 @@ type reportBuilder struct {
 	*report.Report
 	layout
 	commands insight.Commands
+	familyOf func(*report.Key) string
 }
 
 func document(r *report.Report, l layout) *Document {
-	b := &reportBuilder{r, l, insight.CommandsFor(r)}
+	b := &reportBuilder{r, l, insight.CommandsFor(r), familyFinder(r)}
 	d := &Document{
 		Kind: "Memory report", Title: title(r), Origin: origin(r), Notices: notices(r),
 		Summary: b.summary(), Findings: b.findings(),

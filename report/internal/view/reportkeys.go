@@ -10,6 +10,7 @@ import (
 
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/insight"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 	"github.com/rdblens/rdblens/report/internal/text"
 )
 
@@ -29,13 +30,36 @@ func (b *reportBuilder) keyTable(keys []report.Key, advised int) *Table {
 		row := t.Add(text.KeyName(k), Bytes(k.MemoryBytes), Share(k.MemoryBytes, b.Totals.MemoryBytes),
 			Count(k.Elements), Bytes(k.ValueBytes), ttlCell(k, savedAt[k.Source]),
 			Text(k.Type), Text(k.Encoding), b.databaseCell(k), b.shardCell(k))
-		row.Big, row.Command = k.Big, b.commands.Show(k)
+		row.Big, row.Command, row.Family = k.Big, b.commands.Show(k), b.familyOf(k)
 		if k.Big && advised > 0 {
 			row.Note = insight.SplitAdvice(k, b.Settings.Big, b.Settings.Separator)
 			advised--
 		}
 	}
 	return t
+}
+
+// familyFinder returns a function that names the row that counts a key: the first group that fits it, or else the narrowest family.
+func familyFinder(r *report.Report) func(*report.Key) string {
+	var patterns []string
+	for i := range r.Families {
+		patterns = append(patterns, r.Families[i].Pattern)
+	}
+	slices.SortFunc(patterns, keyname.NarrowerFirst)
+	var names []string
+	var compiled []*keyname.Pattern
+	for _, pattern := range slices.Concat(r.Settings.Groups, patterns) {
+		if p, err := keyname.CompilePattern(pattern, r.Settings.Separator); err == nil {
+			names, compiled = append(names, cmp.Or(pattern, text.EmptyName)), append(compiled, p)
+		}
+	}
+	matcher := keyname.NewMatcher(compiled)
+	return func(k *report.Key) string {
+		if first := matcher.First(k.Name()); first >= 0 {
+			return names[first]
+		}
+		return ""
+	}
 }
 
 // largestKeys is the ranking by memory, with a remainder for every other key.
@@ -146,7 +170,8 @@ func (b *reportBuilder) usageTable(measure string, keys []report.Key, format fun
 		if n := usage(k); n != nil {
 			used = Cell{Text: format(*n), Value: *n}
 		}
-		t.Add(text.KeyName(k), used, Bytes(k.MemoryBytes), Text(k.Type), b.databaseCell(k), b.shardCell(k)).Big = k.Big
+		row := t.Add(text.KeyName(k), used, Bytes(k.MemoryBytes), Text(k.Type), b.databaseCell(k), b.shardCell(k))
+		row.Big, row.Family = k.Big, b.familyOf(k)
 	}
 	return t
 }

@@ -70,6 +70,7 @@ type Row struct {
 	Tone      Tone // of the name, or of its bar in a chart
 	Remainder bool // it sums the rows that were left out, and its Name is a label
 	Big       bool
+	Family    string // of a key, so that a page can search by it
 	Note      string // goes under the row
 	Command   string // lists or shows what the row stands for; only a page has room for it
 }

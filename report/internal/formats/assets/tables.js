@@ -78,12 +78,14 @@ class Listing {
 
   #show() {
     const query = this.#search.value.trim();
-    const found = this.#sorted.filter(searchFor(query));
+    const family = [...document.querySelectorAll("#families summary, #families .name > div")].find((name) => name.textContent === query);
+    const listsFamily = family && this.#rows.some((row) => "family" in row.dataset);
+    const found = this.#sorted.filter(listsFamily ? (row) => row.dataset.family === query : searchFor(query));
     const shown = new Set(this.#folded ? found.slice(0, FOLDED_ROWS) : found);
     for (const row of this.#rows) row.hidden = !shown.has(row);
     for (const row of this.#table.tFoot?.rows ?? []) row.hidden = query !== "";
     this.#sum(found.slice(shown.size));
-    this.#offerFamily(query);
+    this.#offerFamily(listsFamily && family.nextElementSibling?.querySelector("code")?.textContent);
     this.#printedQuery.textContent = query && `Only the rows that match “${query}”`;
 
     const count = `${formatCount(shown.size)} of ${formatCount(found.length)}`;
@@ -105,15 +107,14 @@ class Listing {
   }
 
   /**
-   * The table of keys holds only the leaders, so a search for a family also offers the command that lists it.
-   * @param {string} query
+   * A table of keys holds only the leaders, so a search for a family also offers the command that lists it.
+   * @param {string | false | undefined} line
    */
-  #offerFamily(query) {
+  #offerFamily(line) {
     this.#offer.replaceChildren();
-    const family = [...document.querySelectorAll("#families summary")].find((name) => name.textContent === query);
-    if (!family || !this.#table.closest("#keys")) return;
+    if (!line) return;
     const command = element("p", "", "command");
-    command.append(element("small", "All its keys"), element("code", family.nextElementSibling.querySelector("code").textContent));
+    command.append(element("small", "All its keys"), element("code", line));
     addCopyButton(command);
     this.#offer.append(command);
   }
@@ -129,18 +130,19 @@ function searchFor(query) {
   const terms = query.split(/\s+/);
   return (row) => {
     const text = [...row.querySelectorAll(".name, .words")].map(wordsOf).join(" ").toLowerCase();
-    const name = (row.cells[0].querySelector(":is(summary, div) > code")?.textContent ?? "").toLowerCase().replace(/^"(.+)"$/, "$1");
-    return fits(name, query) || terms.every((term) => text.includes(term) || fits(name, term));
+    const name = (row.cells[0].querySelector(":is(summary, div) > code")?.textContent ?? "").toLowerCase();
+    const bytes = unescaped(name.replace(/^"(.+)"$/, "$1"));
+    return fits(bytes, query) || terms.every((term) => text.includes(term) || fits(bytes, term));
   };
 }
 
 /**
- * Says whether a whole name fits a pattern, in which * or [*] is any text, and a backslash escapes *?[ and itself.
+ * Says whether a whole name fits a pattern, in which * or [*] is any text, and a backslash starts an escape.
  * @param {string} name
  * @param {string} pattern
  */
 function fits(name, pattern) {
-  const pieces = pattern.split(/(?<!\\)(?:\[\*\]|\*+)/).map((piece) => piece.replace(/\\([*?[\\])/g, "$1"));
+  const pieces = pattern.split(/(?<=(?<!\\)(?:\\\\)*)(?:\[\*\]|\*+)/).map(unescaped);
   if (pieces.length === 1) return name === pieces[0];
   const [first, last] = [pieces.shift(), pieces.pop()];
   let at = first.length;
@@ -150,6 +152,15 @@ function fits(name, pattern) {
     at += piece.length;
   }
   return name.startsWith(first) && name.slice(at).endsWith(last);
+}
+
+/**
+ * Undoes the escapes of a name or a pattern, which spell some bytes differently.
+ * @param {string} text
+ */
+function unescaped(text) {
+  const letters = { a: "\x07", b: "\b", n: "\n", r: "\r", t: "\t" };
+  return text.replace(/\\(?:x([\da-f]{2})|(.))/g, (_, hex, other) => (hex ? String.fromCharCode(parseInt(hex, 16)) : (letters[other] ?? other)));
 }
 
 /**

@@ -86,12 +86,14 @@ class Treemap {
 
   #draw() {
     const top = this.#path.at(-1);
+    const focused = this.#tiles.get(document.activeElement)?.at(-1);
     this.#tiles.clear();
     this.#tooltip.hidden = true;
     this.#place(this.#path, { x: 0, y: 0, width: this.#area.clientWidth, height: this.#area.clientHeight });
     const tiles = [...this.#tiles.keys()];
     this.#area.replaceChildren(...(tiles.length ? tiles : ["Nothing to draw by this measure"]));
     if (tiles.length) tiles[0].tabIndex = 0;
+    if (focused) this.#focusOn(focused); // its tile is gone, and the keys would stop working
     this.#drawCrumbs();
 
     const command = (this.#chosen ?? top).command;
@@ -194,8 +196,13 @@ class Treemap {
     this.#path = zoom;
     this.#draw();
     this.#remember();
+    this.#focusOn(focus);
+  }
+
+  /** @param {Prefix | undefined} node the first tile stands in if this has none */
+  #focusOn(node) {
     const tiles = [...this.#tiles.keys()];
-    this.#focus(tiles.find((tile) => this.#tiles.get(tile).at(-1) === focus) ?? tiles[0]);
+    this.#focus(tiles.find((tile) => this.#tiles.get(tile).at(-1) === node) ?? tiles[0]);
   }
 
   /** @param {HTMLElement | undefined} focused becomes the map's one tab stop */
@@ -225,9 +232,9 @@ class Treemap {
     const totals = this.#path[0].sums;
     const figures = element("dl");
     for (const [measure, { label, format }] of Object.entries(MEASURES)) {
-      figures.append(element("dt", label), element("dd", format(sums[measure])), element("dd", formatShare(sums[measure], totals[measure])));
+      figures.append(element("dt", label), element("dd", format(sums[measure])), element("dd", `${formatShare(sums[measure], totals[measure])} of all`));
     }
-    figures.append(element("dt", "No TTL"), element("dd", formatBytes(sums.noTTL)), element("dd", formatShare(sums.noTTL, totals.noTTL)));
+    figures.append(element("dt", "No TTL"), element("dd", formatBytes(sums.noTTL)), element("dd", `${formatShare(sums.noTTL, sums.memory)} of its memory`));
     const tip = this.#tooltip;
     tip.replaceChildren(element("code", pattern ?? name), figures);
     if (approximate) tip.append(element("p", "May be short: some keys count in a broader row."));

@@ -5,7 +5,8 @@
  * @param {number} digits after the point
  */
 function formatDecimal(n, digits) {
-  return n.toLocaleString("en-US", { minimumFractionDigits: digits, maximumFractionDigits: digits, roundingMode: "halfEven" });
+  const format = new Intl.NumberFormat("en-US", { minimumFractionDigits: digits, maximumFractionDigits: digits, roundingMode: "halfEven" });
+  return format.format(n.toFixed(40)); // as a number, 0.15 would be rounded as if it were exact
 }
 
 /** @param {number} n */
@@ -30,6 +31,6 @@ function formatShare(part, whole) {
   if (part === 0) return "0%";
   if (part === whole) return "100%";
   const percent = (100 * part) / whole;
-  return percent < 0.05 ? "<0.1%" : percent >= 99.95 ? ">99.9%" : `${formatDecimal(percent, 1)}%`;
+  return percent <= 0.05 ? "<0.1%" : percent >= 99.95 ? ">99.9%" : `${formatDecimal(percent, 1)}%`;
 }
 
