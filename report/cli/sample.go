@@ -15,10 +15,10 @@ func sampleCommand() command {
 		summary: "write a realistic dump to try things on",
 		about: `Writes the dump of an imaginary web shop: sessions, carts, products, orders and caches, in
 every common type. Planted in it are six big keys, sessions and pages with no TTL, the data of a
-retired service, and badly formed names.
+retired service, badly formed names, an expiry storm, a stuck consumer group and a queue that is behind.
 
-The same --keys and --seed give the same names and values. The dump is dated the last full quarter
-of an hour, and its TTLs count from then. Redis 7.2 and later, and Valkey, can load it.
+The same --keys and --seed give the same data. The dump is dated the last full quarter of an hour,
+and its TTLs and recent events count from then. Redis 7.2 and later, and Valkey, can load it.
 A file that exists is never replaced.`,
 		examples: []example{
 			{"Write a dump, and report on it", "rdblens sample -o shop.rdb && rdblens shop.rdb"},

@@ -99,7 +99,7 @@ func TestPoliciesKeepTheirVerdicts(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			var then, now report.Findings
 			check(t, json.Unmarshal(contentOf(t, stored+name+".findings.json.gz"), &then))
-			check(t, json.Unmarshal(rdblens(t, "check", testdata+"shop.rdb", "-f", "json", "--now", "2027-01-15",
+			check(t, json.Unmarshal(rdblens(t, "check", stored+"shop-v1.rdb.gz", "-f", "json", "--now", "2027-01-15",
 				"--policy", stored+name+".yaml", "--baseline", stored+"report-v1.json"), &now))
 			if now.Passed != then.Passed || !slices.Equal(now.Rules, then.Rules) {
 				t.Errorf("passed = %t under %q, and was %t under %q", now.Passed, now.Rules, then.Passed, then.Rules)

@@ -29,7 +29,8 @@ var (
 // A shop draws names and values.
 type shop struct {
 	*rand.Rand
-	keys int
+	keys    int
+	savedAt time.Time
 }
 
 // between draws from low to high, both included.

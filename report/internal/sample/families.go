@@ -22,7 +22,7 @@ var (
 	abandoned = span{100 * day, 170 * day}
 )
 
-// singles are the keys that there is one of. All but the last two are big.
+// singles are the keys that there is one of. The first six are big.
 var singles = []family{
 	{db: cacheDB, idle: hot, name: named("cache:catalog:all"), value: (*shop).catalog},
 	{idle: hot, name: named("inventory:stock"), value: (*shop).stock},
@@ -32,10 +32,15 @@ var singles = []family{
 	{idle: hot, name: named("events:orders"), value: (*shop).orderEvents},
 	{idle: hot, name: named("config:flags"), value: (*shop).flags},
 	{idle: hot, name: named("counter:orders"), value: (*shop).counter},
+	{idle: hot, name: named("queue:invoices"), value: (*shop).waitingJobs},
+	{idle: hot, name: named("events:payments"), value: (*shop).paymentEvents},
 }
 
-// families are the rest of the keys. The weights add up to 1000.
+// families are the rest of the keys.
 var families = []family{
+	// A nightly job gives all prices the same time to expire.
+	{db: cacheDB, weight: 50, least: 520, ttl: span{5 * time.Hour, 5 * time.Hour}, idle: recent, name: numbered("price:%d", firstProduct), value: (*shop).cachedPrice},
+
 	{weight: 190, ttl: span{30 * time.Minute, 2 * day}, idle: recent, name: (*shop).sessionName, value: (*shop).session},
 	{weight: 150, idle: seldom, name: numbered("user:%d:profile", firstUser), value: (*shop).profile},
 	{weight: 70, idle: seldom, name: numbered("user:%d:cart", firstUser), value: (*shop).cart},

@@ -1,5 +1,6 @@
 // Package sample writes the dump of an imaginary web shop, with the problems that such
-// dumps have: big keys, missing TTLs, abandoned data and badly formed names.
+// dumps have: big keys, missing TTLs, abandoned data, badly formed names, an expiry storm,
+// a stuck consumer group and a queue that is behind.
 package sample
 
 import (
@@ -14,7 +15,7 @@ import (
 // MaxKeys is the most keys that a sample can have; beyond it names would repeat.
 const MaxKeys = 100_000_000
 
-// Options describes a sample. Keys and Seed decide every name and value.
+// Options describes a sample. Keys and Seed decide every name and value, but for the times of recent jobs and payments.
 type Options struct {
 	Keys    int
 	Seed    uint64
@@ -33,6 +34,7 @@ func (o Options) Validate() error {
 type family struct {
 	db     int
 	weight int  // its share of the keys; 0 for a single key
+	least  int  // keys, if the sample has about four times as many
 	ttl    span // zero for none
 	idle   span
 	name   func(s *shop, n int) string // of its nth key; differs for each n
@@ -47,7 +49,7 @@ func Write(ctx context.Context, w io.Writer, o Options) error {
 	if err := o.Validate(); err != nil {
 		return err
 	}
-	s := &shop{Rand: rand.New(rand.NewPCG(o.Seed, 0)), keys: o.Keys}
+	s := &shop{Rand: rand.New(rand.NewPCG(o.Seed, 0)), keys: o.Keys, savedAt: o.SavedAt}
 	out := newDump(w)
 	if err := out.begin(o.SavedAt); err != nil {
 		return err
@@ -76,6 +78,7 @@ func apportion(keys int) (byDB [databases][]quota) {
 		n := min(keys, 1)
 		if f.weight > 0 {
 			n = int(int64(keys) * int64(f.weight) / int64(weight)) // the last takes all that are left
+			n = max(n, min(f.least, keys*3/10))
 			weight -= f.weight
 		}
 		keys -= n

@@ -71,6 +71,8 @@ func TestSeedDecidesNamesAndValues(t *testing.T) {
 		if err != nil || len(objects) != 1000 {
 			t.Fatalf("decoded %d keys: %v", len(objects), err)
 		}
+		delete(objects, "queue:invoices") // these two hold times that count from the save
+		delete(objects, "events:payments")
 		return objects
 	}
 	first := decode(7, noon)

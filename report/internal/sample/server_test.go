@@ -40,6 +40,9 @@ func TestServersLoadIt(t *testing.T) {
 			if int64(len(forwards)) != keys["events:orders"].Elements || !slices.EqualFunc(forwards, backwards, sameEntry) {
 				t.Errorf("the stream has %d entries forwards and %d backwards, or they differ", len(forwards), len(backwards))
 			}
+			if pending := s.Must(t, "XPENDING", "events:payments", "analytics").Array[0].Int; pending != 1100 {
+				t.Errorf("analytics has %d entries pending", pending)
+			}
 			if got, want := forwards[0].Array[1].Strings(), []string{"order", "7300001", "state", "created"}; !slices.Equal(got, want) {
 				t.Errorf("the first entry is %q, want %q", got, want)
 			}

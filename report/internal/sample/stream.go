@@ -11,13 +11,20 @@ const (
 	typeStream     = 15 // the first layout, which every server still reads
 	sameFieldsFlag = 2
 	entriesPerNode = 100 // the servers' default
+	sequence       = 0   // of every ID
 )
 
-// A streamValue has entries with the same fields, and no consumer group. Fields and values
-// are shorter than 64 bytes.
+// A streamValue has entries with the same fields. Fields and values are shorter than 64 bytes.
 type streamValue struct {
 	fields  []string
 	entries []streamEntry // by rising time
+	groups  []streamGroup
+}
+
+// A streamGroup has one consumer, which got each of the first entries as soon as it was written.
+type streamGroup struct {
+	name               string
+	read, acknowledged int
 }
 
 type streamEntry struct {
@@ -30,16 +37,40 @@ func (v streamValue) write(d *dump, name string) error {
 	nodes := slices.Collect(slices.Chunk(v.entries, entriesPerNode))
 	record = appendLength(record, uint64(len(nodes)))
 	for _, entries := range nodes {
-		var firstID [16]byte
-		binary.BigEndian.PutUint64(firstID[:], uint64(entries[0].ms))
-		record = appendString(appendString(record, firstID[:]), v.node(entries))
+		record = appendString(appendString(record, entries[0].id()), v.node(entries))
 	}
-	const lastSequence, groups = 0, 0
-	for _, n := range []int64{int64(len(v.entries)), v.entries[len(v.entries)-1].ms, lastSequence, groups} {
+	for _, n := range []int64{int64(len(v.entries)), v.entries[len(v.entries)-1].ms, sequence, int64(len(v.groups))} {
 		record = appendLength(record, uint64(n))
+	}
+	for _, g := range v.groups {
+		record = g.append(record, v.entries)
 	}
 	_, err := d.raw.Write(record)
 	return err
+}
+
+// append adds the group's record:
+//
+//	name, last ID, pending count, (ID, delivery time, deliveries)...
+//	consumer count, name, seen time, pending count, ID...
+func (g streamGroup) append(dst []byte, entries []streamEntry) []byte {
+	const deliveries, consumers = 1, 1
+	pending, lastMs := entries[g.acknowledged:g.read], uint64(entries[g.read-1].ms)
+	dst = appendLength(appendLength(appendString(dst, []byte(g.name)), lastMs), sequence)
+	dst = appendLength(dst, uint64(len(pending)))
+	for _, e := range pending {
+		dst = appendLength(binary.LittleEndian.AppendUint64(append(dst, e.id()...), uint64(e.ms)), deliveries)
+	}
+	dst = binary.LittleEndian.AppendUint64(appendString(appendLength(dst, consumers), []byte(g.name+"-1")), lastMs)
+	dst = appendLength(dst, uint64(len(pending)))
+	for _, e := range pending {
+		dst = append(dst, e.id()...)
+	}
+	return dst
+}
+
+func (e streamEntry) id() []byte {
+	return binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(nil, uint64(e.ms)), sequence)
 }
 
 // node returns the listpack of some entries:

@@ -3,6 +3,7 @@ package sample
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/hdt3213/rdb/model"
 )
@@ -15,7 +16,7 @@ func (s *shop) session(int) value {
 func (s *shop) profile(n int) value {
 	name := s.oneOf(firstNames)
 	return fields("name", name, "email", strings.ToLower(name)+itoa(n)+"@example.com", "city", s.oneOf(cities),
-		"level", itoa(s.few(10)), "joined", itoa(s.moment()))
+		"level", itoa(s.few(10)), "joined", itoa(s.moment()), "avatar", "https://images.shop.example.com/avatars/"+s.hex(32)+".jpg")
 }
 
 func (s *shop) cart(int) value {
@@ -64,6 +65,8 @@ func (s *shop) remarks(n int) string {
 
 func (s *shop) counter(int) value { return stringValue(itoa(s.few(20_000))) }
 
+func (s *shop) cachedPrice(int) value { return stringValue(s.price()) }
+
 func (s *shop) lock(int) value { return stringValue(s.hex(16)) }
 
 func (s *shop) results(int) value {
@@ -90,7 +93,7 @@ func (s *shop) flags(int) value {
 }
 
 func (s *shop) catalog(int) value {
-	return stringValue("[" + joined(s.many(1000), ",", func() string {
+	return stringValue("[" + joined(s.many(2400), ",", func() string {
 		return fmt.Sprintf(`{"title":"%s","category":"%s","currency":"EUR","in_stock":true,"ships_from":"central warehouse"}`, s.title(), s.oneOf(categories))
 	}) + "]")
 }
@@ -124,6 +127,28 @@ func (s *shop) orderEvents(int) value {
 	for i := range events.entries {
 		events.entries[i] = streamEntry{ms: int64(second()) * 1000, values: []string{itoa(firstOrder + i/len(states)), states[i%len(states)]}}
 	}
+	return events
+}
+
+// waitingJobs have had no worker for three hours. The newest is at the head.
+func (s *shop) waitingJobs(int) value {
+	const jobs, stopped = 1200, 3 * time.Hour
+	n := 0
+	return listValue(items(jobs, func() string {
+		n++
+		return fmt.Sprintf(`{"job":"SendInvoice","args":[%d],"enqueued_at":%d}`, firstOrder+jobs-n, s.savedAt.Add(-stopped/jobs*time.Duration(n)).Unix())
+	}))
+}
+
+// paymentEvents come one a minute. One group keeps up, and the other has acknowledged nothing, and then stopped.
+func (s *shop) paymentEvents(int) value {
+	const entries, delivered = 1500, 1100
+	events := streamValue{fields: []string{"order", "amount"}}
+	for i := range entries {
+		at := s.savedAt.Add(time.Duration(i-entries) * time.Minute)
+		events.entries = append(events.entries, streamEntry{ms: at.UnixMilli(), values: []string{itoa(firstOrder + i), s.price()}})
+	}
+	events.groups = []streamGroup{{name: "analytics", read: delivered}, {name: "billing", read: entries, acknowledged: entries}}
 	return events
 }
 
