@@ -38,9 +38,11 @@ type Report struct {
 	Slots    []SlotStats    `json:"slots"`
 	HashTags []HashTagStats `json:"hash_tags"`
 
-	// Advice is nil unless the values were looked into, as by rdblens advise. The largest saving comes first.
+	// Advice is nil unless the values were looked into, as by rdblens advise. The savings come first, and then the questions.
 	Advice []Advice `json:"advice,omitzero"`
-	// Relief is nil unless there is Advice, and the Capacity is more than 70% used.
+	// Queues come with Advice, the longest first.
+	Queues []Queue `json:"queues,omitzero"`
+	// Relief is nil unless there is Advice on all keys, and the Capacity is more than 70% used.
 	Relief *Relief `json:"relief,omitempty"`
 
 	// ProjectedShards is how the keys would fall on a cluster of a size that was asked for.

@@ -40,6 +40,7 @@ func TestCommandsOfFindingsAndKeysMatchThePage(t *testing.T) {
 		}
 	}
 	// A key's row opens with its memory.
+	page, _, _ = strings.Cut(page, "<h2>Consumer groups") // whose rows do not
 	keys := regexp.MustCompile(`(?s)<code>(rdblens show [^<]*).*?<td[^>]*>([^<]*)`).FindAllStringSubmatch(page, -1)
 	for _, found := range keys {
 		var shown report.Lookup

@@ -2,7 +2,7 @@
 //
 // A worker beside the report's own measures each key under each remedy that can be priced key by
 // key, and samples the values. Once the families are known, [Advisor.Advise] turns that into
-// items. They hold only facts: the package wording writes their sentences after names are hidden.
+// items. They hold only facts: [Describe] writes their sentences after names are hidden.
 package advice
 
 import (
@@ -25,6 +25,8 @@ type Advisor struct {
 	// The keys that packing and an upgrade would shrink are sampled only to tell which families gain.
 	packable, upgradable          findings
 	trimmable, jobIndexes, groups findings
+
+	queues []report.Queue
 
 	saved savedAdvice
 }
@@ -73,10 +75,12 @@ func (a *Advisor) Merge(other *Advisor) {
 	for i, sample := range a.findings() {
 		sample.Merge(other.findings()[i])
 	}
+	a.queues = longest(a.queues, other.queues...)
 	a.saved.merge(&other.saved)
 }
 
-// AddSaved adds the advice and the values of a saved report.
+// AddSaved adds the advice, the queues and the values of a saved report.
 func (a *Advisor) AddSaved(r *report.Report) {
+	a.queues = longest(a.queues, r.Queues...)
 	a.saved.add(r)
 }

@@ -15,6 +15,7 @@ type dump struct {
 	model, newest *memory.Model
 	databases     map[int]memory.Count
 	// tableBytesPerKey stands in for the counts of a cluster's slots. Their many tables shrink in step with the keys.
+	// It also serves a selection, which does not tell how near the tables are to halving.
 	tableBytesPerKey float64
 }
 
@@ -34,13 +35,16 @@ func (p *pricing) tableSaving(sampled values.SampleSet[*values.Key], keys, expir
 	for at, part := range values.SampleGroup(sampled, func(k *values.Key) place { return place{p.dumpOf(k), k.DB} }) {
 		share := float64(part.Count()) / all
 		gone := memory.Count{Keys: int64(math.Round(share * float64(keys))), Expiring: int64(math.Round(share * float64(expiring)))}
-		saves += at.dump.tableSaving(at.db, gone)
+		saves += at.dump.tableSaving(at.db, gone, p.isSelection())
 	}
 	return saves
 }
 
-func (d *dump) tableSaving(db int, gone memory.Count) int64 {
-	if d.model.Cluster() {
+// isSelection reports whether the server has other keys than those of the report.
+func (p *pricing) isSelection() bool { return len(p.report.Settings.Filters) > 0 }
+
+func (d *dump) tableSaving(db int, gone memory.Count, isSelection bool) int64 {
+	if d.model.Cluster() || isSelection {
 		return int64(d.tableBytesPerKey * float64(gone.Keys+gone.Expiring))
 	}
 	now := d.databases[db]

@@ -27,7 +27,7 @@ type pricing struct {
 	libraries *library.Set
 }
 
-// Advise sets the Advice of r, without its sentences, and the Values of its families.
+// Advise sets the Advice of r, without its sentences, its Queues, and the Values of its families.
 func (a *Advisor) Advise(r *report.Report, rows Rows) {
 	p := &pricing{
 		Advisor: a, Rows: rows, report: r, rows: map[string]int{}, sampled: a.samples.Divide(r.Families, rows.RowOf),
@@ -40,9 +40,10 @@ func (a *Advisor) Advise(r *report.Report, rows Rows) {
 	items := slices.Concat(p.encodingLimits(), p.stuckGroups(), p.trims(), p.endedJobs(), p.upgradeServer())
 	for row := range r.Families {
 		items = append(items, slices.Concat(
-			p.compressValues(row), p.duplicateValues(row), p.bucketSmallKeys(row), p.idleKeys(row), p.keptResults(row))...)
+			p.compressValues(row), p.duplicateValues(row), p.bucketSmallKeys(row), p.idleKeys(row), p.shortenTTL(row), p.keptResults(row))...)
 	}
 	r.Advice = slices.Concat(items, p.savedItems())
+	r.Queues = append([]report.Queue{}, a.queues...)
 	p.addSavedValues()
 	insight.OrderAdvice(r)
 }

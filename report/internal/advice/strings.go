@@ -25,25 +25,24 @@ func (p *pricing) stringCost(k *values.Key, name string, valueBytes int64) int64
 	return p.dumpOf(k).model.StringCost(&e, valueBytes).Bytes
 }
 
-// isOpaque reports whether the server never looks inside a family's strings, so that they can be stored another way.
-func isOpaque(f *report.Family) bool {
-	return f.Values != nil && f.Values.Format != report.FormatHyperLogLog && f.Values.Format != report.FormatInteger
-}
-
 func (p *pricing) compressValues(row int) []report.Advice {
 	f := &p.report.Families[row]
-	if !isOpaque(f) || !CanCompress(f.Library) {
+	if !p.areOpaque(row) || !CanCompress(f.Library) {
 		return nil
 	}
 	set := p.sampled[row].Contents.Where(func(c *values.Contents) bool { return isString(c.Key) })
 	now := set.Sum(func(c *values.Contents) int64 { return c.MemoryBytes })
 	after := set.Sum(func(c *values.Contents) int64 { return p.stringCost(c.Key, c.Name, p.describer.DeflatedBytes(c)) })
-	return p.ifWorthCodeChange(report.AdviceCompressValues, row, p.sampled[row].Keys.Where(isString), now, now-after)
+	items := p.ifWorthCodeChange(report.AdviceCompressValues, row, p.sampled[row].Keys.Where(isString), now, now-after)
+	for i := range items {
+		items[i].Facts.HasText = f.Values.Format == report.FormatBinary
+	}
+	return items
 }
 
 func (p *pricing) duplicateValues(row int) []report.Advice {
 	f := &p.report.Families[row]
-	if !isOpaque(f) || !HoldsOwnValues(f.Library) {
+	if !p.areOpaque(row) || !HoldsOwnValues(f.Library) {
 		return nil
 	}
 	set := p.sampled[row].Keys.Where(isString)

@@ -2,7 +2,6 @@ package advice
 
 import (
 	"math"
-	"time"
 
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report"
@@ -28,9 +27,8 @@ type trimmer struct {
 	neededBy     []byte
 	group        []byte // the current one
 
-	store           *jobStore // that the sorted set is an index of, or nil
-	keep, members   int64
-	lowest, highest float64 // of the scores
+	store         *jobStore // that the sorted set is an index of, or nil
+	keep, members int64
 }
 
 func (t *trimmer) Begin(e *parser.Entry) parser.Detail {
@@ -58,7 +56,7 @@ func (t *trimmer) beginZSet(e *parser.Entry) parser.Detail {
 	} else if e.Elements <= trimAbove {
 		return parser.Skip
 	}
-	t.active, t.members, t.lowest, t.highest = true, 0, math.Inf(1), math.Inf(-1)
+	t.active, t.members = true, 0
 	kept := *e
 	kept.Elements = t.keep
 	t.meter.Begin(&kept)
@@ -71,7 +69,6 @@ func (t *trimmer) Element(e *parser.Element) {
 	if t.members <= t.keep {
 		t.meter.Element(e)
 	}
-	t.lowest, t.highest = min(t.lowest, e.Score), max(t.highest, e.Score)
 }
 
 func (t *trimmer) Node(n *parser.Node) {
@@ -96,8 +93,8 @@ func (t *trimmer) need(id parser.StreamID) {
 	}
 }
 
-// measure takes an index of jobs, or a key of over trimAbove elements. It finds no saving in one that does not look as if it only grows.
-func (t *trimmer) measure(e *parser.Entry, cost memory.Cost, clock time.Time) finding {
+// measure takes an index of jobs, or a key of over trimAbove elements.
+func (t *trimmer) measure(e *parser.Entry, cost memory.Cost) finding {
 	switch {
 	case t.store != nil && t.keep == 0:
 		return finding{saves: cost.Bytes}
@@ -105,10 +102,8 @@ func (t *trimmer) measure(e *parser.Entry, cost memory.Cost, clock time.Time) fi
 		return finding{saves: int64(float64(cost.Bytes) * t.listShare(e.Elements))}
 	case e.Type == parser.Stream:
 		return t.measureStream(e)
-	case t.store != nil || arePastTimes(t.lowest, t.highest, clock):
-		return finding{saves: cost.Bytes - t.meter.Measure(e).Bytes}
 	}
-	return finding{}
+	return finding{saves: cost.Bytes - t.meter.Measure(e).Bytes}
 }
 
 // listShare returns the share of a list that a trim frees. A dump does not say which end is the newer, so it takes the lesser.
@@ -132,18 +127,6 @@ func (t *trimmer) measureStream(e *parser.Entry) finding {
 	}
 	found.saves = int64(float64(t.meter.Measure(e).Bytes) * float64(cut.bytes) / float64(t.nodes.end.bytes))
 	return found
-}
-
-// arePastTimes reports whether scores are times since 2010, in any unit from seconds to nanoseconds.
-// Times to come make a schedule, which must not be trimmed. An hour is allowed for clocks that differ.
-func arePastTimes(lowest, highest float64, clock time.Time) bool {
-	earliest, latest := float64(time.Date(2010, 1, 1, 0, 0, 0, 0, time.UTC).Unix()), float64(clock.Add(time.Hour).Unix())
-	for _, perSecond := range []float64{1, 1e3, 1e6, 1e9} {
-		if lowest >= earliest*perSecond && highest <= latest*perSecond {
-			return true
-		}
-	}
-	return false
 }
 
 // trims has an item for each type of key in each family.

@@ -45,7 +45,7 @@ func TestStreamTrimStopsAtWhatGroupsNeed(t *testing.T) {
 		if c.oldestPending > 0 {
 			trimmer.Delivery(&parser.Delivery{ID: parser.StreamID{Ms: c.oldestPending}})
 		}
-		found := trimmer.measure(e, memory.Cost{}, clock)
+		found := trimmer.measure(e, memory.Cost{})
 		if share := float64(found.saves) / (nodes * nodeBytes); math.Abs(share-c.wantShare) > 0.02*c.wantShare || found.group != c.wantGroup {
 			t.Errorf("%s: it frees %.3f, held back by %q; want %.3f and %q", name, share, found.group, c.wantShare, c.wantGroup)
 		}
@@ -58,27 +58,8 @@ func TestListTrimKeepsTheHeavierEnd(t *testing.T) {
 	trimmer.Node(&parser.Node{Bytes: 100_000, Elements: 9000})
 	trimmer.Node(&parser.Node{Bytes: 300_000, Elements: 1000})
 	e.Elements = 10_000
-	if got := trimmer.measure(e, memory.Cost{Bytes: 400_000}, clock).saves; got < 99_000 || got > 101_000 {
+	if got := trimmer.measure(e, memory.Cost{Bytes: 400_000}).saves; got < 99_000 || got > 101_000 {
 		t.Errorf("it frees %d, want the 100,000 bytes of the light items", got)
-	}
-}
-
-func TestOnlyASortedSetOfPastTimesIsTrimmed(t *testing.T) {
-	now := float64(clock.Unix())
-	for name, c := range map[string]struct {
-		first float64
-		want  bool
-	}{
-		"seconds": {now, true}, "milliseconds": {1000 * now, true}, "a schedule": {now + 86400, false}, "a ranking": {90_000, false},
-	} {
-		trimmer, e := newTestTrimmer(t), &parser.Entry{Key: []byte("z"), Type: parser.ZSet, Elements: 10_000}
-		trimmer.Begin(e)
-		for i := range e.Elements {
-			trimmer.Element(&parser.Element{Value: parser.Text{Len: 10}, Score: c.first - float64(i)})
-		}
-		if got := trimmer.measure(e, memory.Cost{Bytes: 1 << 20}, clock).saves; got > 0 != c.want {
-			t.Errorf("%s: it frees %d", name, got)
-		}
 	}
 }
 

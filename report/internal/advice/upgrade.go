@@ -9,7 +9,7 @@ import (
 func (p *pricing) upgradeServer() []report.Advice {
 	isOld := func(d *dump) bool { return d.model.Name() != d.newest.Name() }
 	old := slices.IndexFunc(p.dumps, isOld)
-	if old < 0 || p.upgrade.saves <= 0 {
+	if old < 0 || p.upgrade.saves <= 0 || p.isSelection() { // other keys may grow in that release
 		return nil
 	}
 	item := report.Advice{

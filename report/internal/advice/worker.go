@@ -17,11 +17,13 @@ type worker struct {
 	newest    *memory.Meter
 	packer    *packer
 	trimmer   *trimmer
+	elements  *elementWatcher
 	groups    *groupWatcher
 
 	packing packingSums
 	upgrade sum
 	found   []offer
+	queues  []report.Queue
 }
 
 // An offer is a finding that waits for the commit.
@@ -34,12 +36,13 @@ func (a *Advisor) newWorker(d *dump) *worker {
 	return &worker{
 		advisor: a, collector: a.samples.NewCollector(d.origin), newest: d.newest.NewMeter(), packer: newPacker(d.model),
 		trimmer: &trimmer{meter: d.model.NewMeter()}, groups: &groupWatcher{meter: d.model.NewMeter()}, packing: packingSums{},
+		elements: &elementWatcher{clock: d.origin.Clock},
 	}
 }
 
 // Visitors implements [scan.VisitingWorker].
 func (w *worker) Visitors() []parser.Visitor {
-	others, _ := parser.MultiVisitor(w.newest, w.packer, w.trimmer, w.groups).(fullVisitor) // it always is one
+	others, _ := parser.MultiVisitor(w.newest, w.packer, w.trimmer, w.elements, w.groups).(fullVisitor) // it always is one
 	return []parser.Visitor{w.collector, collectionsOnly{others}}
 }
 
@@ -92,10 +95,13 @@ func (w *worker) addCollection(k *scan.Key) {
 		w.packing[needs] = w.packing[needs].plus(sum{1, saves})
 		w.offer(&a.packable, k, finding{saves: saves, needs: needs, longest: w.packer.longest})
 	}
-	if w.trimmer.store != nil {
-		w.offer(&a.jobIndexes, k, w.trimmer.measure(k.Entry, k.Cost, k.Origin.Clock))
-	} else if w.trimmer.active && k.Elements > trimAbove {
-		w.offer(&a.trimmable, k, w.trimmer.measure(k.Entry, k.Cost, k.Origin.Clock))
+	switch use := w.elements.use(k.Entry); {
+	case w.trimmer.store != nil:
+		w.offer(&a.jobIndexes, k, w.trimmer.measure(k.Entry, k.Cost))
+	case use == waitingWork && k.Elements-w.elements.toCome >= leastWaiting:
+		w.queues = longest(w.queues, queueOf(k, w.elements))
+	case w.trimmer.active && k.Elements > trimAbove && (use == pastRecords || k.Type == parser.Stream):
+		w.offer(&a.trimmable, k, w.trimmer.measure(k.Entry, k.Cost))
 	}
 	for _, group := range w.groups.stuck(k.Entry, k.Origin.Clock) {
 		w.offer(&a.groups, k, group)
@@ -126,6 +132,7 @@ func (w *worker) Commit() error {
 		o.to.Add(o.item)
 	}
 	clear(w.packing)
-	w.upgrade, w.found = sum{}, nil
+	a.queues = longest(a.queues, w.queues...)
+	w.upgrade, w.found, w.queues = sum{}, nil, w.queues[:0]
 	return nil
 }

@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -20,6 +21,14 @@ func (m *metricsWriter) advice(r *report.Report) {
 	savings, questions := insight.SavingsAndQuestions(r.Advice)
 	m.single("advice_saves_bytes", "Memory that all the savings together would free. They lose no data.", insight.Frees(savings))
 	m.single("advice_questions_bytes", "Memory that deleting data would free, if its owners agreed to every question.", insight.Frees(questions))
+	if r.Queues != nil {
+		var waiting, oldest int64
+		for _, q := range r.Queues {
+			waiting, oldest = max(waiting, q.Waiting), max(oldest, *cmp.Or(q.OldestSeconds, new(int64)))
+		}
+		m.single("queue_longest_jobs", "Jobs that wait in the longest queue.", waiting)
+		m.single("queue_oldest_seconds", "How long the oldest job that tells its age had waited.", oldest)
+	}
 	m.gauge("advice_kind_saves_bytes", "Memory that the advice of one kind would free. Kinds may overlap, and some delete data.")
 	for _, kind := range slices.Sorted(maps.Keys(byKind)) {
 		m.sample(byKind[kind], "kind", string(kind))

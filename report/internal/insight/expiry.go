@@ -44,7 +44,7 @@ func expiryStorm(r *report.Report) *Insight {
 func noTTL(r *report.Report) *Insight {
 	total := &r.Totals
 	if total.NoTTLKeys == 0 {
-		return &Insight{Severity: report.SeverityGood, Headline: "Every key has a TTL", Detail: text.Say("Nothing is set to stay for ever.")}
+		return allExpire(r)
 	}
 	whole := "memory"
 	if len(r.Settings.Filters) > 0 {
@@ -59,6 +59,26 @@ func noTTL(r *report.Report) *Insight {
 		found.Severity = report.SeverityWarning
 	}
 	found.Detail = ledBy(found.Detail, r, total.NoTTLMemoryBytes, text.Bytes, func(f *report.Family) int64 { return f.NoTTLMemoryBytes })
+	return found
+}
+
+// allExpire says that no key lacks a TTL, which is good only if the TTLs are short enough to free memory.
+func allExpire(r *report.Report) *Insight {
+	const notableShare = 0.05
+	found := &Insight{Headline: "Every key has a TTL"}
+	if len(r.Settings.Filters) > 0 {
+		found.Headline = "Every selected key has a TTL"
+	}
+	var lasting int64
+	for _, label := range []string{"under 1y", "under 10y", report.BucketAbsurd} { // the buckets from 30 days on
+		lasting += bucketNamed(r.Histograms.TTL, label).MemoryBytes
+	}
+	if Fraction(lasting, r.Totals.MemoryBytes) < notableShare {
+		found.Severity, found.Detail = report.SeverityGood, text.Say("Nothing is set to stay for ever.")
+		return found
+	}
+	found.Headline += ", but " + text.Share(lasting, r.Totals.MemoryBytes) + " of memory stays for over a month"
+	found.Detail = text.Say("So long a TTL holds ", text.Bytes(lasting), " much as none would.")
 	return found
 }
 

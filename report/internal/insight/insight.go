@@ -29,6 +29,7 @@ var finders = []struct {
 	{"growth", growth, true},
 	{"family-changes", familyChanges, false},
 	{"stuck-group", stuckGroups, false},
+	{"queue-backlog", queuesBehind, false},
 	{"expiry-storm", expiryStorm, false},
 	{"big-keys", bigKeys, false},
 	{"absurd-ttl", absurdTTLs, false},

@@ -55,3 +55,14 @@ func unquote(word string) []byte {
 func (n *Names) values(v *report.Values) *report.Values {
 	return values.RenameParts(v, func(part report.ValuePart) string { return n.Part(part.Name, part.SampledKeys) })
 }
+
+func (n *Names) queues(queues []report.Queue) []report.Queue {
+	queues = slices.Clone(queues)
+	for i := range queues {
+		q, key := &queues[i], queues[i].KeyRow()
+		n.Key(key)
+		q.Key, q.KeyBase64, q.KeyTruncated, q.KeyHidden, q.Source = key.Key, key.KeyBase64, key.KeyTruncated, key.KeyHidden, key.Source
+	}
+	insight.SortQueues(queues)
+	return queues
+}

@@ -24,7 +24,7 @@ func Report(r *report.Report, level Level) *Names {
 	library.Label(r.Families) // anew, so that a label tells nothing of hidden text
 	r.Prefixes = family.Arrange(r.Families, r.Settings.Separator)
 	r.GoneFamilies = n.goneFamilies(r.GoneFamilies)
-	r.Advice = n.advice(r.Advice)
+	r.Advice, r.Queues = n.advice(r.Advice), n.queues(r.Queues)
 	n.top(&r.Top)
 	r.Slots = []report.SlotStats{} // a heavy key's slot stands out in this list
 	n.hashTags(r.HashTags)

@@ -13,6 +13,7 @@ type Key struct {
 	MemoryBytes int64
 	ValueBytes  int64
 	Int         int64 // if IsInt
+	ExpiresAt   int64 // Unix milliseconds, if Expires
 	Type        parser.Type
 	IsInt       bool
 	Expires     bool
@@ -30,6 +31,6 @@ const keyOverhead = 160
 func newKey(e *parser.Entry, memoryBytes int64, origin *report.Origin) *Key {
 	return &Key{
 		Name: string(e.Key), Origin: origin, DB: e.DB, MemoryBytes: memoryBytes, ValueBytes: e.ValueBytes,
-		Int: e.Int, Type: e.Type, IsInt: e.IsInt, Expires: e.Expires, offset: e.Offset,
+		Int: e.Int, Type: e.Type, IsInt: e.IsInt, Expires: e.Expires, ExpiresAt: e.ExpiresAt, offset: e.Offset,
 	}
 }

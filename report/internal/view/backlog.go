@@ -15,15 +15,17 @@ const BacklogAside = "pending is delivered but not acknowledged; lag is not yet 
 
 // BacklogCells returns how far a consumer group is behind, and then other cells.
 func BacklogCells(b *report.Backlog, others ...Cell) []Cell {
-	span := func(seconds *int64) Cell {
-		if seconds == nil {
-			return Text("-")
-		}
-		return Cell{Text: text.Seconds(*seconds), Value: *seconds}
-	}
 	lag := Count(b.Lag)
 	if b.LagEstimated {
 		lag.Text = "~" + lag.Text
 	}
 	return append([]Cell{Count(b.Pending), lag, span(b.OldestPendingSeconds), Count(b.ConsumerCount), span(b.SilentSeconds)}, others...)
+}
+
+// span is a cell with a length of time, which may not be known.
+func span(seconds *int64) Cell {
+	if seconds == nil {
+		return Text("-")
+	}
+	return Cell{Text: text.Seconds(*seconds), Value: *seconds}
 }

@@ -79,7 +79,7 @@ func (b *reportBuilder) leadWithAdvice(d *Document) {
 			d.Add(list.details(i))
 		}
 	}
-	d.Add(Section{Title: "Findings", Blocks: []Block{d.Findings}}, b.insideValues())
+	d.Add(Section{Title: "Findings", Blocks: []Block{d.Findings}}, b.queues(), b.insideValues())
 	d.Findings = nil
 }
 

@@ -1,0 +1,151 @@
+package advice
+
+import (
+	"math"
+	"regexp"
+	"time"
+
+	"github.com/rdblens/rdblens/parser"
+)
+
+// A use is what a list or sorted set seems to be for.
+type use uint8
+
+const (
+	unknownUse  use = iota
+	waitingWork     // never to be trimmed
+	pastRecords     // a log, or jobs that have ended
+)
+
+// words matches a name that has one of the given words, in any case.
+func words(alternatives string) *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(^|[^a-z])(` + alternatives + `)($|[^a-z])`)
+}
+
+// What names say.
+var (
+	namesEndedJobs = regexp.MustCompile(`(?i)(^|[:./])(failed|dead|dlq|completed|done|finished|succeeded|processed|archived?)([_-]?(jobs|tasks|letters?))?($|[:./])`)
+	namesQueue     = words(`[a-z]*queues?|wait|waiting|paused|delayed|retry|retries|scheduled?|prioritized|outbox|backlog|huey|dramatiq`)
+	namesWork      = words(`jobs?|tasks?|work|todo|pending|due|processing|unacked|spool`)
+	namesLog       = words(`[a-z]*logs?|audit|history|events?|recent|latest|feed|timeline|activity|traces?|errors|metrics|samples`)
+	namesLogLast   = regexp.MustCompile(`(?i)[^a-z](logs?|history|notify)$`)
+)
+
+// An elementWatcher keeps both ends of a list or sorted set, and the range of its scores.
+type elementWatcher struct {
+	parser.NopVisitor
+	clock  time.Time
+	active bool
+
+	seen              int64
+	first, last, open []byte
+	lowest, highest   float64
+	toCome            int64 // members whose score is a time after the clock
+}
+
+// leastWaiting is the length under which a list or sorted set is of no interest.
+const leastWaiting = 100
+
+func (w *elementWatcher) Begin(e *parser.Entry) parser.Detail {
+	const packedMemberBytes = 8 // at the least, with a time for a score
+	w.active = e.Type == parser.List || e.Type == parser.ZSet && max(e.Elements, e.PackedBytes/packedMemberBytes) >= leastWaiting
+	if !w.active {
+		return parser.Skip
+	}
+	w.seen, w.toCome, w.lowest, w.highest = 0, 0, math.Inf(1), math.Inf(-1)
+	return parser.Contents
+}
+
+func (w *elementWatcher) Bytes(_ parser.Part, piece []byte) {
+	const longest = 16 << 10
+	w.open = append(w.open, piece[:min(len(piece), longest-len(w.open))]...)
+}
+
+func (w *elementWatcher) Element(e *parser.Element) {
+	if w.seen == 0 {
+		w.first = append(w.first[:0], w.open...)
+	}
+	w.seen++
+	w.last, w.open = w.open, w.last[:0]
+	if e.Score < w.lowest {
+		w.lowest = e.Score
+	}
+	if e.Score > w.highest {
+		w.highest = e.Score
+	}
+	if e.Score > earliestTime {
+		if at, isTime := timeOf(e.Score, w.clock); isTime && at > float64(w.clock.Unix()+1) { // the clock is rounded down
+			w.toCome++
+		}
+	}
+}
+
+// use judges the key that has just been visited.
+func (w *elementWatcher) use(e *parser.Entry) use {
+	if !w.active || e.Elements < leastWaiting {
+		return unknownUse
+	}
+	found := w.useByWords(e)
+	if found == pastRecords && e.Type == parser.ZSet && !w.hasPastTimes() {
+		return unknownUse
+	}
+	return found
+}
+
+func (w *elementWatcher) useByWords(e *parser.Entry) use {
+	first, last := readJob(w.first, w.clock), readJob(w.last, w.clock)
+	isRecord := first.isRecord && last.isRecord
+	switch name := e.Key; {
+	case namesEndedJobs.Match(name):
+		return pastRecords
+	case first.isJob || last.isJob:
+		return waitingWork
+	case namesLogLast.Match(name):
+		return pastRecords
+	case !isRecord && (namesQueue.Match(name) || e.Type == parser.List && namesWork.Match(name)):
+		return waitingWork
+	case namesQueue.Match(name) || namesWork.Match(name):
+		return unknownUse
+	case isRecord || namesLog.Match(name) || e.Type == parser.ZSet && !first.hasFields:
+		return pastRecords
+	}
+	return unknownUse
+}
+
+// hasPastTimes reports whether all scores are times up to the clock. Times to come make a schedule.
+// Microseconds do not count, since the scores of a geo index lie in the same range.
+func (w *elementWatcher) hasPastTimes() bool {
+	const microseconds = earliestTime * 1e6
+	_, startsWithTime := timeOf(w.lowest, w.clock)
+	_, endsWithTime := timeOf(w.highest, w.clock)
+	mayBePlaces := w.highest >= microseconds && w.lowest < 1<<52
+	return startsWithTime && endsWithTime && w.highest < 10*w.lowest && w.toCome == 0 && !mayBePlaces
+}
+
+// oldestSeconds returns how long the oldest job has waited, if the scores or the jobs at the ends tell it.
+func (w *elementWatcher) oldestSeconds() *int64 {
+	since, known := timeOf(w.lowest, w.clock)
+	if !known {
+		// Either end may be the older, so both must tell.
+		since = min(readJob(w.first, w.clock).queuedAt, readJob(w.last, w.clock).queuedAt)
+	}
+	if since == 0 {
+		return nil
+	}
+	return new(max(0, w.clock.Unix()-int64(since)))
+}
+
+// earliestTime is the start of 2010, in Unix seconds.
+const earliestTime = 1_262_304_000
+
+// timeOf reads a number as a time from 2010 to ten years after the clock, and returns it in Unix seconds.
+// The units are those from seconds to nanoseconds, and that of Bull's delayed jobs.
+func timeOf(n float64, clock time.Time) (seconds float64, isTime bool) {
+	const tenYears = 10 * 365 * 24 * 60 * 60
+	for _, perSecond := range [...]float64{1, 1e3, 1e6, 4096e3, 1e9} {
+		if n >= earliestTime*perSecond && n <= float64(clock.Unix()+tenYears)*perSecond {
+			return n / perSecond, true
+		}
+	}
+	return 0, false
+}
