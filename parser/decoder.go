@@ -58,6 +58,7 @@ type place struct {
 	expiresAt int64
 	idle      int64
 	frequency int
+	noEvict   bool
 	bytes     int64 // of the records that belong to the next key
 }
 
@@ -96,7 +97,7 @@ func (d *decoder) start() *valueType {
 	t := &d.types[c.buf[c.pos]]
 	*e = Entry{
 		DB: d.db, Type: t.kind, Layout: t.layout, FieldTTLs: t.fieldTTLs, Offset: c.offset() - d.bytes,
-		Expires: d.expires, ExpiresAt: d.expiresAt, Idle: d.idle, Frequency: d.frequency,
+		Expires: d.expires, ExpiresAt: d.expiresAt, Idle: d.idle, Frequency: d.frequency, NoEvict: d.noEvict,
 	}
 	d.place = placeIn(d.db)
 	d.recorder.beginKey(c)

@@ -12,7 +12,7 @@ type Entry struct {
 	Layout Layout
 
 	ModuleVersion uint16 // of the encoding of a module value, as the module numbers it
-	Module        string // the nine-character type name of a module value
+	Module        string // the nine-character type name of a module value, or [PathHashName]
 
 	Expires   bool
 	ExpiresAt int64 // Unix milliseconds, if Expires
@@ -21,6 +21,10 @@ type Entry struct {
 
 	// FieldTTLs marks a hash stored in a form that has room for an expiry per field.
 	FieldTTLs bool
+	// Templated marks a hash that shares the names of its fields with others, as from Redis 8.10.
+	Templated bool
+	// NoEvict marks a key that BLESS has exempted from eviction, as after Redis 8.10.
+	NoEvict bool
 	// Idempotent marks a stream that remembers IDs of producers, with which XADD IDMP refuses repeats.
 	Idempotent bool
 
@@ -116,6 +120,13 @@ type Info struct {
 	ScriptBytes  int64 // the length of their source
 	Libraries    int64 // of functions
 	LibraryBytes int64 // the length of their source
+
+	Templates      int64 // of hashes
+	TemplateFields int64
+	TemplateBytes  int64 // the length of those fields' names
+
+	Modules []string // the type names under which modules saved data of their own, outside any key
+	Indexes []Index  // the first thousand
 
 	Verified bool  // a checksum was present, and matched
 	Bytes    int64 // the dump's length, from its header to its checksum

@@ -10,10 +10,10 @@ import (
 
 // A dump is: header[9] record... FF crc:u64
 
-// The newest versions that have been checked against real servers.
+// The newest versions of which every record is known.
 const (
-	newestRedis  = 14
-	newestValkey = 80
+	newestRedis  = 15
+	newestValkey = 81
 )
 
 // readHeader reads REDIS and four digits, or VALKEY and three.
@@ -22,9 +22,9 @@ func (r *Reader) readHeader() {
 	c, info := &r.in, &r.info
 	c.has(headerBytes)
 	header := string(c.buf[:min(headerBytes, len(c.buf))])
-	magic, newest := "REDIS", newestRedis
+	magic := "REDIS"
 	if strings.HasPrefix(header, "V") {
-		magic, newest, info.Valkey = "VALKEY", newestValkey, true
+		magic, info.Valkey = "VALKEY", true
 	}
 	if !strings.HasPrefix(header, magic[:min(len(magic), len(header))]) {
 		c.fail(fmt.Errorf("%w: it starts with %q, not with REDIS or VALKEY", ErrNotRDB, header))
@@ -38,10 +38,17 @@ func (r *Reader) readHeader() {
 		c.corrupt(fmt.Sprintf("%q has no version number", header))
 	}
 	info.Server, info.Version = strings.ToLower(magic), int(version)
-	if info.Version > newest {
+	if newest := info.newestKnown(); info.Version > newest {
 		info.Warnings = append(info.Warnings, fmt.Sprintf(
 			"RDB version %d is newer than rdblens, which knows up to %d; it is read as far as its types are known", version, newest))
 	}
+}
+
+func (info *Info) newestKnown() int {
+	if info.Valkey {
+		return newestValkey
+	}
+	return newestRedis
 }
 
 // readTrailer reads from the end mark on. It returns io.EOF if all is well.

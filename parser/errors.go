@@ -15,7 +15,8 @@ var (
 	ErrUnsupported = errors.New("unsupported format")
 	ErrLimit       = errors.New("past a limit")
 
-	// Two cases of ErrUnsupported, which neither damage nor a newer version explains.
+	// Cases of ErrUnsupported that damage does not explain.
+	ErrNewer             = fmt.Errorf("%w: a record of a newer server", ErrUnsupported)
 	ErrOwnType           = fmt.Errorf("%w: another server's own record", ErrUnsupported)
 	ErrDragonflySnapshot = fmt.Errorf("%w: a part of a snapshot in Dragonfly's own format (.dfs)", ErrUnsupported)
 )

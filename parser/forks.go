@@ -46,17 +46,9 @@ func (d *decoder) forkRecord(code byte) error {
 	case isDragonfly && code >= dragonflyOwnOpcodes && code <= dragonflyLastOpcode:
 		return fmt.Errorf("%w: Dragonfly's opcode %d", ErrOwnType, code)
 	case isDragonfly && dragonflyTypes[code] != "":
-		return d.ownType(fmt.Sprintf("%s of Dragonfly (type %d)", dragonflyTypes[code], code))
+		return d.keyOfType(ErrOwnType, fmt.Sprintf("%s of Dragonfly (type %d)", dragonflyTypes[code], code))
 	case code == keydbCronJob && d.info.Server == "keydb":
-		return d.ownType("a cron job of KeyDB (type 64)")
+		return d.keyOfType(ErrOwnType, "a cron job of KeyDB (type 64)")
 	}
 	return nil
-}
-
-// ownType reads the key's name, which comes first in any type, so that the error can give it.
-func (d *decoder) ownType(description string) error {
-	d.doing = "its value"
-	d.in.pos++
-	d.entry.Key, _ = d.shortStr(make([]byte, 0, 1024))
-	return fmt.Errorf("%w: %s", ErrOwnType, description)
 }

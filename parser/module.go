@@ -3,7 +3,11 @@ package parser
 import (
 	"fmt"
 	"math"
+	"slices"
 )
+
+// maxModules bounds the names that are remembered. A server has a handful.
+const maxModules = 256
 
 // A ModuleVisitor sees inside the values of modules, from the Detail Lengths on.
 type ModuleVisitor interface {
@@ -48,21 +52,45 @@ func (d *decoder) moduleValue(*valueType) {
 func (d *decoder) moduleAux() {
 	const afterKeys = 2
 	c := &d.in
-	d.recorder.nameDumpRecord([]byte(d.moduleName(c.length())))
+	name := d.moduleName(c.length())
+	d.recorder.nameDumpRecord([]byte(name))
 	c.length()
 	when := c.length()
 	if d.recorder != nil {
 		d.recorder.dumpRecord.AfterKeys = when == afterKeys
 	}
-	d.skipModuleBody()
+	var indexes []Index
+	if finder := newIndexFinder(name); finder != nil && d.info != nil {
+		indexes = d.findIndexes(finder)
+	} else {
+		d.skipModuleBody()
+	}
+	d.note(func(info *Info) {
+		if len(info.Modules) < maxModules && !slices.Contains(info.Modules, name) {
+			info.Modules = append(info.Modules, name)
+		}
+		info.Indexes = append(info.Indexes, indexes[:min(len(indexes), maxIndexes-len(info.Indexes))]...)
+	})
+}
+
+// findIndexes reads the body of a search module's data.
+func (d *decoder) findIndexes(finder indexFinder) (found []Index) {
+	buffer := make([]byte, 0, maxDefinitionText)
+	for d.nextItem() {
+		var text []byte
+		if d.moduleItem.Kind == ModuleString {
+			text, _ = d.shortStr(buffer)
+		}
+		if len(found) <= maxIndexes {
+			found = finder.item(&d.moduleItem, text, found)
+		}
+	}
+	return found
 }
 
 // moduleName spells out an ID: nine 6-bit characters, then a 10-bit version.
 func (d *decoder) moduleName(id uint64) string {
-	const (
-		alphabet   = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"
-		remembered = 256
-	)
+	const alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"
 	if name, ok := d.moduleNames[id]; ok {
 		return name
 	}
@@ -70,7 +98,7 @@ func (d *decoder) moduleName(id uint64) string {
 	for i := range name {
 		name[i] = alphabet[id>>(58-6*i)&63]
 	}
-	if d.moduleNames == nil || len(d.moduleNames) == remembered {
+	if d.moduleNames == nil || len(d.moduleNames) == maxModules {
 		d.moduleNames = map[uint64]string{}
 	}
 	d.moduleNames[id] = string(name[:])
@@ -82,34 +110,51 @@ func (d *decoder) skipModuleBody() { d.moduleBody(false) }
 // moduleBody reads: {tag:len payload}... 0
 // It returns how much longer the body would be with no string compressed.
 func (d *decoder) moduleBody(visit bool) (growth int64) {
-	c, item := &d.in, &d.moduleItem
-	for tag := c.length(); tag != 0; tag = c.length() { // a failed cursor reads 0 too
-		if tag > uint64(ModuleString) {
-			c.corrupt(fmt.Sprintf("module data has the tag %d", tag))
-			return 0
-		}
-		*item = ModuleItem{Kind: ModuleItemKind(tag)}
-		switch item.Kind {
-		case ModuleSigned, ModuleUnsigned:
-			item.Uint = c.length()
-		case ModuleFloat:
-			item.Float = float64(math.Float32frombits(c.u32()))
-		case ModuleDouble:
-			item.Float = math.Float64frombits(c.u64())
-		case ModuleString:
-			s := c.str()
-			if s.form == lzfStr {
-				growth += s.size - s.stored
-			}
-			if visit {
-				d.textOf(s, &item.Text, Value)
-			} else {
-				c.skip(s.stored)
-			}
-		}
-		if visit && c.err == nil {
-			d.modules.ModuleItem(item)
+	for d.nextItem() {
+		if d.moduleItem.Kind != ModuleString {
+			d.visitItem(visit)
+		} else if s := d.moduleString(visit); s.form == lzfStr {
+			growth += s.size - s.stored
 		}
 	}
 	return growth
+}
+
+// nextItem reads an item, but only the tag of a string. It returns false at the end of the body.
+func (d *decoder) nextItem() bool {
+	c, item := &d.in, &d.moduleItem
+	tag := c.length() // a failed cursor reads 0 too
+	if tag > uint64(ModuleString) {
+		c.corrupt(fmt.Sprintf("module data has the tag %d", tag))
+		return false
+	}
+	*item = ModuleItem{Kind: ModuleItemKind(tag)}
+	switch item.Kind {
+	case ModuleSigned, ModuleUnsigned:
+		item.Uint = c.length()
+	case ModuleFloat:
+		item.Float = float64(math.Float32frombits(c.u32()))
+	case ModuleDouble:
+		item.Float = math.Float64frombits(c.u64())
+	}
+	return tag != 0
+}
+
+// moduleString reads a str as an item, and returns its head.
+func (d *decoder) moduleString(visit bool) str {
+	s := d.in.str()
+	if !visit {
+		d.in.skip(s.stored)
+		return s
+	}
+	d.moduleItem = ModuleItem{Kind: ModuleString}
+	d.textOf(s, &d.moduleItem.Text, Value)
+	d.visitItem(true)
+	return s
+}
+
+func (d *decoder) visitItem(visit bool) {
+	if visit && d.in.err == nil {
+		d.modules.ModuleItem(&d.moduleItem)
+	}
 }

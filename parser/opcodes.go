@@ -22,6 +22,7 @@ const (
 	opKeyMetadata  = 243 // under a REDIS header
 	opSlotImport   = 243 // under a VALKEY header
 	opHashTemplate = 242 // under a REDIS header
+	opNoEvict      = 241 // likewise
 
 	opEnterpriseLRU  = 107
 	opEnterpriseSlot = 121
@@ -72,7 +73,7 @@ func (d *decoder) isAttribute(code byte) bool {
 	case opExpiryMs, opExpirySecs, opIdle, opFrequency, opEnterpriseLRU:
 		return true
 	}
-	return code == opKeyMetadata && !d.valkey
+	return (code == opKeyMetadata || code == opNoEvict) && !d.valkey
 }
 
 func (d *decoder) keyAttribute(code byte) {
@@ -87,6 +88,8 @@ func (d *decoder) keyAttribute(code byte) {
 		d.idle = int64(min(c.length(), math.MaxInt64))
 	case opFrequency:
 		d.frequency = int(c.u8())
+	case opNoEvict:
+		d.noEvict = true
 	case opKeyMetadata:
 		for n := c.count(); n > 0 && c.err == nil; n-- {
 			c.u32() // the class

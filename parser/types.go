@@ -13,6 +13,7 @@ type valueType struct {
 	decode      func(*decoder, *valueType) // nil for a byte that is no type
 	oneStr      bool                       // the value is a single str, which a framer can skip
 	nodeKinds   bool                       // the value is a list that gives the kind of each node
+	packsValues bool                       // of a templated hash
 	fieldTTLs   bool
 	version     int // of a stream
 }
@@ -28,6 +29,9 @@ func redisTypes() [256]valueType {
 	}
 	stream := func(version int) valueType {
 		return valueType{description: "a stream", kind: Stream, layout: Nodes, decode: (*decoder).streamValue, version: version}
+	}
+	templated := func(values Layout, decode func(*decoder, *valueType)) valueType {
+		return valueType{description: "a templated hash", kind: Hash, decode: decode, packsValues: values == Listpack}
 	}
 	return [256]valueType{
 		0:  {description: "a string", kind: String, decode: (*decoder).stringValue, oneStr: true},
@@ -57,8 +61,10 @@ func redisTypes() [256]valueType {
 		26: stream(4),
 		27: stream(5),
 		28: plain("an array", Array, (*decoder).array),
-		30: plain("a templated hash", Hash, (*decoder).packedTemplatedHash),
-		32: plain("a templated hash", Hash, (*decoder).templatedHash),
+		29: templated(Listpack, (*decoder).hashWithOwnTemplate),
+		30: templated(Listpack, (*decoder).templatedHash),
+		31: templated(Plain, (*decoder).hashWithOwnTemplate),
+		32: templated(Plain, (*decoder).templatedHash),
 	}
 }
 
@@ -87,6 +93,7 @@ func newDialect(info *Info, window int) *dialect {
 	if info.Valkey {
 		clear(d.types[valkeyOwnTypes:])
 		d.types[22] = hashWithTTLs(Plain, (*decoder).valkeyHashWithTTLs)
+		d.types[23] = valueType{description: "a path hash", kind: Module, decode: (*decoder).pathHash}
 	}
 	return d
 }
@@ -96,7 +103,11 @@ func newDialect(info *Info, window int) *dialect {
 func (d *decoder) unknownRecord(code byte) {
 	const moduleV1 = 6
 	if d.info != nil {
-		if err := d.forkRecord(code); err != nil {
+		err := d.forkRecord(code)
+		if err == nil {
+			err = d.newerRecord(code)
+		}
+		if err != nil {
 			d.in.fail(err)
 			return
 		}
@@ -109,4 +120,34 @@ func (d *decoder) unknownRecord(code byte) {
 		cause = "type 64 is a cron job if the dump is from KeyDB; otherwise the dump is newer than rdblens, or damaged"
 	}
 	d.in.fail(fmt.Errorf("%w: %s", ErrUnsupported, cause))
+}
+
+// newerRecord returns the error for a record that the dump's version explains, or nil.
+func (d *decoder) newerRecord(code byte) error {
+	const valkeyCommand = 242
+	newer := func(what string) error { return d.keyOfType(ErrNewer, fmt.Sprintf("%s (type %d)", what, code)) }
+	switch version := d.info.Version; {
+	case d.valkey && code == valkeyCommand && version >= 81:
+		return fmt.Errorf("%w: a command that Valkey 9.2 put into a replica's snapshot (opcode 242); use a dump that BGSAVE wrote", ErrNewer)
+	case d.valkey:
+	// The type of a rate limiter has been the first free one in each version.
+	case version == 15 && code == 33, version == 16 && code == 34, version == 17 && code == 36:
+		return newer("a GCRA rate limiter, of builds of Redis from 8.10 that enable it")
+	case version >= 16 && code == 33:
+		return newer("a compressed bitmap of Redis 8.12")
+	case version >= 17 && (code == 34 || code == 35):
+		return newer("a set with member TTLs of Redis 8.12")
+	}
+	if d.info.Version > d.info.newestKnown() {
+		return fmt.Errorf("%w: type or opcode %d of RDB version %d", ErrNewer, code, d.info.Version)
+	}
+	return nil
+}
+
+// keyOfType reads the key's name, which comes first in any type, so that the error can give it.
+func (d *decoder) keyOfType(class error, description string) error {
+	d.doing = "its value"
+	d.in.pos++
+	d.entry.Key, _ = d.shortStr(make([]byte, 0, 1024))
+	return fmt.Errorf("%w: %s", class, description)
 }

@@ -1,9 +1,12 @@
 package parser
 
 import (
+	"bytes"
+	"errors"
 	"math"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -46,8 +49,12 @@ func TestFormsWithoutAFixture(t *testing.T) {
 		"packed field TTLs with no minimum": {
 			[][]byte{record(23, k, strOf(listpackOf("f", "v", 99)))}, Hash, []seenElement{field("f", "v", 99)},
 		},
-		"a templated hash":        {[][]byte{template, record(32, k, lenOf(7), strOf("v"), strOf("w"))}, Hash, fields},
-		"a packed templated hash": {[][]byte{template, record(30, k, strOf(listpackOf(7, "v", "w")))}, Hash, fields},
+		"a templated hash":             {[][]byte{template, record(32, k, lenOf(7), strOf("v"), strOf("w"))}, Hash, fields},
+		"a packed templated hash":      {[][]byte{template, record(30, k, strOf(listpackOf(7, "v", "w")))}, Hash, fields},
+		"a hash with its own template": {[][]byte{record(31, k, lenOf(1), lenOf(2), strOf("f"), strOf("gg"), strOf("v"), strOf("w"))}, Hash, fields},
+		"a packed hash with its own template": {
+			[][]byte{record(29, k, lenOf(0), strOf(listpackOf("f", "gg")), strOf(listpackOf(3, "v", "w")))}, Hash, fields,
+		},
 		"records that hold no key": {[][]byte{
 			record(opOldFunction, strOf("name"), strOf("LUA"), lenOf(1), strOf("about"), strOf("code")),
 			record(opModuleAux, lenOf(1<<40), lenOf(2), lenOf(1), lenOf(3), le32(0), lenOf(4), le64(0), lenOf(0)),
@@ -106,5 +113,43 @@ func TestFiguresThatUsersReported(t *testing.T) {
 	}
 	if entries, _ := mustRead(t, fixture(t, "reported/idle-time.rdb"), nil); entries[0].Idle != 3054571 {
 		t.Errorf("idle time: got %+v", entries[0])
+	}
+}
+
+func TestRecordsOfNewerServers(t *testing.T) {
+	entries, info := mustRead(t, sealed("REDIS0016",
+		record(opHashTemplate, lenOf(7), lenOf(2), strOf("f"), strOf("gg")),
+		record(opNoEvict), record(30, strOf("kept"), strOf(listpackOf(7, "v", "w"))), record(0, strOf("k"), strOf("v"))), nil)
+	if e := entries[0]; !e.NoEvict || !e.Templated || e.PackedBytes != 15 || entries[1].NoEvict {
+		t.Errorf("got %+v", entries)
+	}
+	if info.Templates != 1 || info.TemplateFields != 2 || info.TemplateBytes != 3 {
+		t.Errorf("got %+v", info)
+	}
+
+	seen := newTranscript()
+	entries, info = mustRead(t, sealed("VALKEY081", record(23, strOf("p"), lenOf(1), strOf("/a"), lenOf(1), strOf("f"), strOf("vv"))), seen)
+	if e := entries[0]; e.TypeName() != "pathhash" || e.ValueBytes != 5 || len(info.Warnings) > 0 {
+		t.Errorf("got %+v, with the warnings %q", e, info.Warnings)
+	}
+}
+
+func TestNewerRecordIsNamedAndIsNoDamage(t *testing.T) {
+	for _, c := range []struct {
+		header string
+		code   byte
+		want   string
+	}{
+		{"REDIS0015", 33, "GCRA"}, {"REDIS0016", 33, "bitmap"}, {"REDIS0016", 34, "GCRA"}, {"REDIS0017", 34, "member TTLs"},
+		{"REDIS0017", 35, "member TTLs"}, {"REDIS0017", 36, "GCRA"}, {"REDIS0018", 40, "RDB version 18"},
+		{"VALKEY081", 242, "Valkey 9.2"}, {"VALKEY082", 33, "RDB version 82"},
+	} {
+		reader, err := NewReader(bytes.NewReader(sealed(c.header, record(0, strOf("a"), strOf("1")), record(c.code, strOf("k")))), nil)
+		for err == nil {
+			_, err = reader.Next()
+		}
+		if !errors.Is(err, ErrNewer) || !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), "damage") {
+			t.Errorf("%d in %s: %v", c.code, c.header, err)
+		}
 	}
 }

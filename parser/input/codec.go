@@ -59,14 +59,24 @@ func codecOf(head []byte) *codec {
 }
 
 func isCompressed(head []byte) bool {
-	return codecOf(head) != nil || isSkippableFrame(head)
+	return codecOf(head) != nil || preambleBytes(head) > 0
 }
 
-// zstd and LZ4 share a frame that holds a tool's own notes, so only what follows it tells the codec.
+// preambleBytes returns the length of what comes before a frame, or 0. That is Valkey's envelope around zstd,
+// or a frame that holds a tool's own notes. zstd and LZ4 share those, so only what follows tells the codec.
 //
 //	5x 2A 4D 18  size:u32 [size]
-func isSkippableFrame(head []byte) bool {
-	return len(head) >= 4 && binary.LittleEndian.Uint32(head)&^0xf == 0x184d2a50
+func preambleBytes(head []byte) int64 {
+	const skippableHeader = 8
+	switch {
+	case hasPrefix(string(head), valkeyZstdEnvelope):
+		return int64(len(valkeyZstdEnvelope))
+	case len(head) < 4 || binary.LittleEndian.Uint32(head)&^0xf != 0x184d2a50:
+		return 0
+	case len(head) < skippableHeader:
+		return skippableHeader
+	}
+	return skippableHeader + int64(binary.LittleEndian.Uint32(head[4:]))
 }
 
 // A decompressor gives the errors of every library the same classes.
@@ -79,11 +89,11 @@ type decompressor struct {
 
 // newDecompressor reads up to the first frame of compressed data. It allocates no window yet.
 func newDecompressor(src io.Reader) *decompressor {
-	const longestMagic, skippableHeader = 10, 8
+	const longestMagic = 10
 	d := &decompressor{codec: &codec{name: "zstd or lz4"}, stored: bufio.NewReaderSize(src, 64<<10)}
 	head, err := d.stored.Peek(longestMagic)
-	for err == nil && isSkippableFrame(head) {
-		_, err = io.CopyN(io.Discard, d.stored, skippableHeader+int64(binary.LittleEndian.Uint32(head[4:])))
+	for err == nil && preambleBytes(head) > 0 {
+		_, err = io.CopyN(io.Discard, d.stored, preambleBytes(head))
 		head = nil
 		if err == nil {
 			head, err = d.stored.Peek(longestMagic)

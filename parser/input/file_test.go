@@ -64,6 +64,7 @@ func compressedDumps(t testing.TB) map[string][]byte {
 	dumps["s2"] = packed(func(w io.Writer) *s2.Writer { return s2.NewWriter(w) }, dump)
 	dumps["s2-snappy"] = packed(func(w io.Writer) *s2.Writer { return s2.NewWriter(w, s2.WriterSnappyCompat()) }, dump)
 	dumps["xz-padded"] = append(bytes.Clone(dumps["xz"]), 0, 0, 0, 0)
+	dumps["zstd-valkey"] = append([]byte(valkeyZstdEnvelope), dumps["zstd"]...)
 	dumps["lz4-valkey"] = append([]byte(valkeyEnvelope), dumps["lz4"]...)
 	return dumps
 }

@@ -9,8 +9,11 @@ import (
 	"github.com/pierrec/lz4/v4"
 )
 
-// valkeyEnvelope precedes the one LZ4 frame of a dump that Valkey has compressed itself.
-const valkeyEnvelope = "VCS\x01\x01\x00\x01"
+// These precede the one frame of a dump that Valkey has compressed itself: "VCS" version codec 0 kind.
+const (
+	valkeyEnvelope     = "VCS\x01\x01\x00\x01" // of LZ4
+	valkeyZstdEnvelope = "VCS\x01\x02\x00\x01"
+)
 
 // The flags of an LZ4 frame that add a field to it.
 //

@@ -9,6 +9,8 @@ package module
 import (
 	"iter"
 	"slices"
+
+	"github.com/rdblens/rdblens/parser"
 )
 
 // A Type is a kind of value that some module defines.
@@ -35,6 +37,7 @@ var types = []Type{
 	{"TopK-TYPE", []string{"topk"}, "top-k list", "item", 0, readTopK},
 	{"TDIS-TYPE", []string{"tdigest"}, "t-digest", "centroid", 0, readTDigest},
 	{"vectorset", nil, "vector set", "vector", 0, readVectorSet},
+	{parser.PathHashName, nil, "path hash", "field", 0, readPathHash},
 	{Name: "graphdata", Holds: "graph"},
 }
 

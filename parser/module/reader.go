@@ -66,6 +66,7 @@ type Reader struct {
 	document documentReader
 	series   seriesState
 	vectors  vectorState
+	pathHash pathHashState
 }
 
 // A step is a run of items, and what to do with them. Its layout has a letter for

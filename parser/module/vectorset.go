@@ -138,7 +138,7 @@ func (s *nameSketch) add(start []byte, length int64) {
 func (s *nameSketch) dictBytes(r *Reader) int64 {
 	const leafAndForks, nodeHeader = 29, 12
 	perName := int64(leafAndForks)
-	if tail := s.bytes/s.count - int64(s.shared) - int64(math.Ceil(math.Log10(float64(s.count)))); tail > 0 {
+	if tail := s.bytes/max(s.count, 1) - int64(s.shared) - int64(math.Ceil(math.Log10(float64(s.count)))); tail > 0 {
 		perName += r.allocation(nodeHeader+tail) + pointerBytes
 	}
 	return perName * s.count

@@ -48,7 +48,7 @@ func (m *Meter) DebianExtra(e *parser.Entry, cost Cost) int64 {
 		return extra + debianRounding(cost.Bytes-key)
 	case quicklist:
 		return extra + debianRounding(m.model.quicklist) + debianRounding(m.model.quicklistNode)*m.list.nodes
-	case hashtable, skiplist:
+	case hashtable, skiplist, btree:
 		return extra + m.collection.debianTableExtra(e.Type)
 	}
 	return extra

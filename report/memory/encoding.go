@@ -16,6 +16,10 @@ const (
 	quicklist
 	stream
 	slicedArray
+	templateListpack
+	templateArray
+	btree
+	pathHash
 )
 
 var encodingNames = [...]string{
@@ -23,6 +27,7 @@ var encodingNames = [...]string{
 	ziplist: "ziplist", listpack: "listpack", listpackEx: "listpackex", intset: "intset",
 	hashtable: "hashtable", skiplist: "skiplist", quicklist: "quicklist",
 	stream: "stream", slicedArray: "sliced-array",
+	templateListpack: "template-listpack", templateArray: "template-array", btree: "btree", pathHash: "pathhash",
 }
 
 // String returns what OBJECT ENCODING replies.

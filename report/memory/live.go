@@ -21,7 +21,7 @@ func (m *Meter) LiveSlack(e *parser.Entry) int64 {
 
 func (m *Meter) outgrownSlack(e *parser.Entry) int64 {
 	loaded, encoding := m.value(e)
-	if encoding == hashtable || encoding == skiplist {
+	if encoding == hashtable || encoding == skiplist || encoding == btree {
 		return 0
 	}
 	c := &m.collection
@@ -30,7 +30,7 @@ func (m *Meter) outgrownSlack(e *parser.Entry) int64 {
 	case loadSet:
 		table = c.setTable()
 	case loadZSet:
-		table = c.zsetSkiplist()
+		table, _ = c.zsetTable()
 	default:
 		table = c.hashTable(c.tableFor(c.count))
 	}

@@ -25,6 +25,7 @@ type Meter struct {
 	array      arrayMeter
 	modules    *module.Reader // once there is a module's value
 	module     module.Value
+	templated  size // the values of such a hash
 }
 
 // A task is what a Meter does with the inside of the current value.
@@ -40,6 +41,7 @@ const (
 	loadStream
 	loadArray
 	loadModule
+	loadTemplated
 )
 
 // NewMeter returns a Meter for the model.
@@ -78,7 +80,12 @@ func (m *Meter) value(e *parser.Entry) (size, Encoding) {
 	case loadArray:
 		return m.array.end(), slicedArray
 	case loadModule:
+		if e.Module == parser.PathHashName {
+			return m.moduleValue(e), pathHash
+		}
 		return m.moduleValue(e), raw
+	case loadTemplated:
+		return m.templatedHash(e)
 	}
 	return m.model.storedBlob(e)
 }
@@ -104,6 +111,9 @@ func (m *Meter) Begin(e *parser.Entry) parser.Detail {
 func (m *Meter) begin(e *parser.Entry) parser.Detail {
 	switch e.Type {
 	case parser.Set, parser.ZSet, parser.Hash:
+		if e.Templated && m.model.templatesHashes {
+			return m.beginTemplated(e)
+		}
 		if m.model.keepsBlob(e) {
 			return parser.Skip
 		}
@@ -145,6 +155,8 @@ func (m *Meter) Element(e *parser.Element) {
 		m.collection.scoredMember(e)
 	case loadHash:
 		m.collection.field(e)
+	case loadTemplated:
+		m.templated.add(m.model.sds(e.Value.Len))
 	case repackList:
 		m.list.item(&e.Value)
 	case loadArray:

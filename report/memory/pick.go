@@ -99,15 +99,18 @@ func (m *Model) addCaveat(format string, args ...any) {
 	m.caveats = append(m.caveats, fmt.Sprintf(format, args...))
 }
 
-func (s *server) loads(info parser.Info) bool {
+// formatLike returns the newest RDB version that s knows under the header of a dump.
+func (s *server) formatLike(info parser.Info) int {
 	if info.Valkey {
-		return s.loadsValkey
+		return s.valkeyVersion
 	}
-	return info.Version <= s.rdbVersion
+	return s.rdbVersion
 }
 
+func (s *server) loads(info parser.Info) bool { return info.Version <= s.formatLike(info) }
+
 func (s *server) writes(info parser.Info) bool {
-	return s.loadsValkey == info.Valkey && (info.Valkey || s.rdbVersion == info.Version)
+	return info.Version == s.formatLike(info) && info.Valkey == (s.valkeyVersion > 0)
 }
 
 // writerOfFormat returns the product's newest release that writes a dump's format, and a measured one

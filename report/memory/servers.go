@@ -8,8 +8,8 @@ type server struct {
 	measured bool
 
 	// The dumps that it loads.
-	rdbVersion  int // the newest under the REDIS header
-	loadsValkey bool
+	rdbVersion    int // the newest under the REDIS header
+	valkeyVersion int // and under the VALKEY header
 
 	// Encodings.
 	packing    Encoding // ziplist or listpack
@@ -23,20 +23,22 @@ type server struct {
 	sharesIntegers bool
 
 	// Tables.
-	tableHeader    int64 // dict or hashtable
-	bucketed       bool  // Valkey's hashtable, in place of a dict
-	objectElements bool  // a member, field or value is an robj, and not just an sds
-	bareMembers    bool  // a set's member needs a dictEntry only if its slot is taken
-	bareEntries    bool  // so does a field, or a member of a zset
-	taggedFields   bool  // the name of a field is an mstr, which has room for a TTL
-	joinedFields   bool  // a short field and its value share an allocation
-	fieldTTLs      fieldTTLs
-	hashPresizing  hashPresizing
+	tableHeader     int64 // dict or hashtable
+	bucketed        bool  // Valkey's hashtable, in place of a dict
+	objectElements  bool  // a member, field or value is an robj, and not just an sds
+	bareMembers     bool  // a set's member needs a dictEntry only if its slot is taken
+	bareEntries     bool  // so does a field, or a member of a zset
+	taggedFields    bool  // the name of a field is an mstr, which has room for a TTL
+	joinedFields    bool  // a short field and its value share an allocation
+	fieldTTLs       fieldTTLs
+	hashPresizing   hashPresizing
+	templatesHashes bool
 
 	// Skiplists.
 	skiplistHeader size  // zset, zskiplist and the head node
 	skiplistNode   int64 // zskiplistNode, without its levels
 	memberInNode   bool
+	hasBTrees      bool // in their place
 
 	// Lists and streams.
 	quicklist, quicklistNode, quicklistLZF     int64
@@ -134,6 +136,9 @@ var (
 	redis88 = redis86.next("redis-8.8", measured, func(s *server) {
 		s.rdbVersion, s.group, s.keysHeader = 14, 64, 96
 	})
+	redis810 = redis88.next("redis-8.10", fromSource, func(s *server) {
+		s.rdbVersion, s.templatesHashes = 15, true
+	})
 
 	valkey72 = redis72.next("valkey-7.2", fromSource, func(*server) {})
 	valkey80 = valkey72.next("valkey-8.0", measured, func(s *server) {
@@ -147,17 +152,20 @@ var (
 		s.keysHeader, s.ttlsHeader = 96, 96
 	})
 	valkey90 = valkey81.next("valkey-9.0", measured, func(s *server) {
-		s.loadsValkey, s.omitsName, s.embedding = true, false, embedsIn64
+		s.valkeyVersion, s.omitsName, s.embedding = 80, false, embedsIn64
 		s.fieldTTLs = fieldTTLs{perField: 8, perHash: 13}
 	})
 	valkey91 = valkey90.next("valkey-9.1", measured, func(s *server) {
 		s.embedding, s.tableHeader = embedsIn128, 80
 		s.skiplistHeader, s.skiplistNode, s.memberInNode = size{656, 544}, 17, true
 	})
+	valkey92 = valkey91.next("valkey-9.2", fromSource, func(s *server) {
+		s.valkeyVersion, s.hasBTrees = 81, true
+	})
 )
 
 // servers lists the releases of each product, oldest first.
 var servers = []server{
-	redis32, redis40, redis50, redis60, redis62, redis70, redis72, redis74, redis80, redis82, redis84, redis86, redis88,
-	valkey72, valkey80, valkey81, valkey90, valkey91,
+	redis32, redis40, redis50, redis60, redis62, redis70, redis72, redis74, redis80, redis82, redis84, redis86, redis88, redis810,
+	valkey72, valkey80, valkey81, valkey90, valkey91, valkey92,
 }

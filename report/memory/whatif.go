@@ -53,11 +53,16 @@ func (m *Model) SettingsFor(l Limits) map[string]string {
 	return settings
 }
 
-// Newest returns the model of the newest release of the same product, with the same settings.
+// Newest returns the model of the newest measured release of the same product, with the same settings.
 // It has the same name as m if there is none newer.
 func (m *Model) Newest() *Model {
 	derived := *m
-	derived.server = newestOf(parseRelease(m.name).product)
+	releases, older := parseRelease(m.name).around()
+	for _, s := range releases[older:] {
+		if s.measured {
+			derived.server = s
+		}
+	}
 	derived.standsIn, derived.caveats = false, nil
 	return &derived
 }

@@ -8,6 +8,11 @@ func (c *collectionMeter) scoredMember(e *parser.Element) {
 		score := c.scoreStyle.text(e.Score)
 		c.packed.add(&score)
 	}
+	if c.hasBTrees {
+		const scoreBytes = 8
+		c.allocate(c.sds(scoreBytes + e.Value.Len))
+		return
+	}
 	node := c.skiplistNode
 	if c.memberInNode {
 		node += sdsRequest(e.Value.Len)
@@ -25,12 +30,28 @@ func (c *collectionMeter) zset(e *parser.Entry) (size, Encoding) {
 	if c.staysPacked() {
 		return c.packedSize(e), c.packing
 	}
-	return c.zsetSkiplist(), skiplist
+	return c.zsetTable()
 }
 
-func (c *collectionMeter) zsetSkiplist() size {
-	index := c.structOf(c.tableHeader).plus(c.tableSize(c.tableFor(c.count), c.bareEntries))
-	return c.skiplistHeader.plus(index).plus(c.elements).plus(exact(round(c.nodeBytes)))
+// zsetTable returns the size of the sorted set as a table of its members, and a structure that orders them.
+func (c *collectionMeter) zsetTable() (size, Encoding) {
+	members := c.structOf(c.tableHeader).plus(c.tableSize(c.tableFor(c.count), c.bareEntries)).plus(c.elements)
+	if c.hasBTrees {
+		return members.plus(exact(btreeBytes(c.count))), btree
+	}
+	return members.plus(c.skiplistHeader).plus(exact(round(c.nodeBytes))), skiplist
+}
+
+// btreeBytes sizes Valkey's tree after a load. Members come in order, which fills its leaves and splits its inner nodes in half.
+func btreeBytes(members int64) int64 {
+	const headerBytes, leafBytes, innerBytes, fanOut = 16 + 48, 512, 2048, 61 // zset and fbtreeIndex
+	nodes := (members + fanOut - 1) / fanOut
+	total := headerBytes + leafBytes*nodes
+	for nodes > 1 {
+		nodes = max(1, nodes/(fanOut/2+1))
+		total += innerBytes * nodes
+	}
+	return total
 }
 
 // expectedNode returns the mean allocation for a skiplist node that asks for n bytes besides its levels.
