@@ -174,6 +174,7 @@ func testLongNames(t *testing.T, browser chromiumTab) {
 func testColumns(t *testing.T, browser chromiumTab) {
 	r := clusterReport()
 	r.Advice = []report.Advice{}
+	r.Families[4].LiveSlackBytes, r.Families[0].Library = 1<<20, "express-session"
 	for i, part := range []string{"data.productSearchResults.items[].description", "id"} {
 		r.Families[i].Values = &report.Values{Format: "json", CompressedShare: 0.2, Parts: []report.ValuePart{{Name: part, Share: 0.6}}}
 	}

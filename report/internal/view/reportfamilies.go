@@ -16,13 +16,14 @@ const approximateAside = "~ may be short: some keys count in a broader row"
 
 // familyList has a row for each of the first families, in their order, and then a remainder.
 func (b *reportBuilder) familyList() Section {
+	slack, average := Column{Title: "Live slack", Drop: 1}, Column{Title: "Average", Drop: 3}
 	library := Column{Title: "Library", Words: true, Drop: 1} // the last to go, since it says whose the keys are
 	if b.page {
-		library.Drop = 2 // a phone has no room for it
+		// A phone has no room for these, and a tablet only for the last.
+		slack.Drop, average.Drop, library.Drop = 4, 4, 2
 	}
 	t := &Table{NameTitle: "Family", Code: true, Columns: sizeColumns([]Column{
-		{Title: "Change"}, {Title: "Live slack", Drop: 1}, {Title: "Average", Drop: 3}, {Title: "Largest", Drop: 4}, noTTLColumn, {Title: "Type", Words: true, Drop: 2},
-		library,
+		{Title: "Change"}, slack, average, {Title: "Largest", Drop: 4}, noTTLColumn, {Title: "Type", Words: true, Drop: 2}, library,
 	}...)}
 	aside := ""
 	shown, rest := SplitRows(b.Families, b.families)
