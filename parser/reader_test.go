@@ -198,7 +198,7 @@ func TestWhatMayFollowADump(t *testing.T) {
 		"nothing, in RDB 4":         {dump: old},
 		"a would-be checksum, in 4": {dump: old + "*2345678", err: ErrCorrupt},
 		"nothing, in a newer RDB":   {dump: string(sealed("REDIS0099", key)), verified: true, warning: "newer than rdblens"},
-		"nothing, in a newer one":   {dump: string(sealed("VALKEY081", key)), verified: true, warning: "newer than rdblens"},
+		"nothing, in a newer one":   {dump: string(sealed("VALKEY082", key)), verified: true, warning: "newer than rdblens"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			entries, info, err := readAll(strings.NewReader(c.dump), nil, windowSize)

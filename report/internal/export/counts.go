@@ -14,6 +14,8 @@ const (
 	expiredKeys
 	expiredFields
 	restoredKeys
+	documents
+	blessedKeys
 	expiringHashes
 	largeCommands
 	overlongStrings
@@ -39,6 +41,8 @@ var warningTexts = [counters]struct{ noun, format string }{
 	expiredKeys:       {"expired key", "left out %s; --persist restores keys without their TTLs"},
 	expiredFields:     {"expired hash field", "left out %s; --persist restores fields without their TTLs"},
 	restoredKeys:      {"key", "RESTORE carries %s with a module's data, which needs a matching server: the same module, and the same or a later release"},
+	documents:         {"document", "JSON.SET carries %s, which needs RedisJSON or valkey-json"},
+	blessedKeys:       {"key", "left out that BLESS exempts %s from eviction; only -f rdb carries that"},
 	expiringHashes:    {"key", "hash fields have TTLs in %s, which only Redis 7.4, Valkey 9 and later accept; for an older server, add --persist"},
 	largeCommands:     {"key", "a command is over 1 MiB for %s, since an element or a module's value cannot be split"},
 	overlongStrings:   {"string", "a server refuses %s of over 512 MiB, unless its proto-max-bulk-len is raised"},

@@ -218,3 +218,20 @@ func TestJSONModuleGivesItsDocument(t *testing.T) {
 		t.Errorf("got %+v", l)
 	}
 }
+
+// RedisJSON 1.0 stores a document node by node, later ones as text, and that of Redis 8.8 as CBOR.
+func TestEveryFormOfJSONIsSetAsText(t *testing.T) {
+	const id, text = "\x81\x45\xe2\x52\x38\xdf\x91\x2c", `{"a":1}`
+	for _, value := range []string{
+		"\x00\x02\x20\x02\x01\x02\x40\x80\x05\x01a\x02\x08\x02\x01", "\x03\x05" + str(text), "\x04\x05" + str("\xa1\x61a\x01"),
+	} {
+		path := tempFile(t, dumpOf("REDIS0012", "\x07"+str("k")+id+value+"\x00", "\x00"+str("s")+str("v")))
+		if got := export(t, "resp", path); !strings.Contains(got, "\r\n$1\r\n.\r\n$7\r\n"+text+"\r\n") || strings.Count(got, text) != 1 {
+			t.Errorf("version %d gives %q", value[0], got)
+		}
+	}
+	path := tempFile(t, dumpOf("REDIS0012", "\x07"+str("k")+id+"\x04\x05"+str("\xa1")+"\x00"))
+	if got := export(t, "resp", path); !strings.Contains(got, "RESTORE") {
+		t.Errorf("a document that is not understood gives %q", got)
+	}
+}

@@ -270,3 +270,15 @@ func (l *loader) restore(payload *spool.Spool) {
 	l.takePart()
 	l.publish()
 }
+
+// setDocument loads JSON as restore loads a payload. The root is ".", which RedisJSON 1.0 knows too.
+func (l *loader) setDocument(text *spool.Spool) {
+	text.CopyTo(l.hash)
+	l.namePart()
+	l.out.Buf = appendCommand(l.out.Buf, 2, "JSON.SET", l.part, []byte("."))
+	writeWord(l.out, text)
+	l.out.Buf = appendWord(l.out.Buf, "NX")
+	l.send("PEXPIRE", l.part, []byte(partTTL))
+	l.takePart()
+	l.publish()
+}

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/parser/module"
 	"github.com/rdblens/rdblens/report/internal/spool"
 	"github.com/rdblens/rdblens/report/internal/text"
 )
@@ -18,6 +19,8 @@ type respEncoder struct {
 	typ         parser.Type  // Module for any value that goes by RESTORE
 	name, value *spool.Spool // of the current element
 	payload     payload
+	isDocument  bool // the value is JSON, whose text goes to value
+	document    module.Document
 
 	// The command that is being gathered, without its name and key.
 	words     *spool.Spool
@@ -55,10 +58,17 @@ func (r *respEncoder) Begin(e *parser.Entry) parser.Detail {
 	r.loader.begin(e, r.db)
 	// The last key may have been left half-way, if it turned out not to be selected.
 	r.typ, r.wordCount = e.Type, 0
+	r.value.Reset()
 	r.words.Reset()
 	r.fieldTTLs.Reset()
 	if e.Type == parser.Stream {
 		r.stream.reset()
+	}
+	if r.isDocument = module.IsDocument(e); r.isDocument {
+		r.document.Begin(e, r.value.Add)
+	}
+	if e.NoEvict {
+		r.keyCounts[blessedKeys] = 1
 	}
 	return parser.Contents
 }
@@ -67,7 +77,7 @@ func (r *respEncoder) BeginRecord(e *parser.Entry, head *parser.RecordHead) bool
 	if !r.admitted || e.Type != parser.Module && len(head.Metadata) == 0 {
 		return false
 	}
-	r.typ = parser.Module
+	r.typ, r.isDocument = parser.Module, r.isDocument && len(head.Metadata) == 0
 	r.payload.begin(head)
 	return true
 }
@@ -76,6 +86,8 @@ func (r *respEncoder) RecordValue(piece []byte) { r.payload.add(piece) }
 
 func (r *respEncoder) Bytes(part parser.Part, piece []byte) {
 	switch {
+	case r.isDocument:
+		r.document.Bytes(piece)
 	case r.typ == parser.Module:
 	case r.typ == parser.String:
 		r.stringBytes(piece)
@@ -83,6 +95,12 @@ func (r *respEncoder) Bytes(part parser.Part, piece []byte) {
 		r.name.Add(piece)
 	default:
 		r.value.Add(piece)
+	}
+}
+
+func (r *respEncoder) ModuleItem(item *parser.ModuleItem) {
+	if r.isDocument {
+		r.document.ModuleItem(item)
 	}
 }
 
@@ -186,10 +204,7 @@ func (r *respEncoder) noteIfLarge(words *spool.Spool) {
 
 func (r *respEncoder) end(e *parser.Entry) {
 	if r.typ == parser.Module {
-		r.keyCounts[restoredKeys] = 1
-		r.payload.end(r.dump.info.Version)
-		r.noteIfLarge(r.payload.Spool)
-		r.loader.restore(r.payload.Spool)
+		r.endModuleValue()
 		return
 	}
 	r.sendWords()
@@ -206,4 +221,18 @@ func (r *respEncoder) end(e *parser.Entry) {
 	if r.loader.started() {
 		r.loader.finish()
 	}
+}
+
+// endModuleValue sends JSON as its text, which the modules of both brands take. Neither restores the other's payload.
+func (r *respEncoder) endModuleValue() {
+	if r.isDocument && r.document.Whole() {
+		r.keyCounts[documents] = 1
+		r.noteIfLarge(r.value)
+		r.loader.setDocument(r.value)
+		return
+	}
+	r.keyCounts[restoredKeys] = 1
+	r.payload.end(r.dump.info.Version)
+	r.noteIfLarge(r.payload.Spool)
+	r.loader.restore(r.payload.Spool)
 }
