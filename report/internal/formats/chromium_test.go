@@ -32,7 +32,7 @@ func TestPageInChromium(t *testing.T) {
 	// These need a browser that can pose as a phone or a printer.
 	for name, test := range map[string]func(*testing.T, chromiumTab){
 		"themes": testThemes, "contrast": testContrast, "layout": testLayout, "phone": testPhone, "print": testPrint, "no script": testWithoutScript,
-		"PDF": testPDF, "long names": testLongNames, "columns": testColumns,
+		"PDF": testPDF, "long names": testLongNames, "columns": testColumns, "advice": testAdvice,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, browser.newTab(t)) })
 	}
@@ -193,6 +193,28 @@ func testColumns(t *testing.T, browser chromiumTab) {
 			t.Errorf("at %d px, these are not under their headings: %q", width, astray)
 		}
 		p.showsWhole("#families :is(code, td), #values :is(code, td), #keys :is(code, td)")
+	}
+}
+
+// The list of advice has a running total, and a sentence names its items. So it is neither sorted nor folded.
+func testAdvice(t *testing.T, browser chromiumTab) {
+	r := shopReport()
+	for i := range int64(15) {
+		r.Advice = append(r.Advice, report.Advice{
+			Kind: report.AdviceEncodingLimits, Pattern: fmt.Sprintf("f%d:*", i+1), SavesBytes: 99_000 - i, AddsBytes: 99_000 - i,
+			Effort: []report.Effort{report.EffortCode, report.EffortConfig}[i%2], How: fmt.Sprintf("CONFIG SET a %d\nCONFIG REWRITE", i+1),
+		})
+	}
+	r.Capacity, r.Relief = &report.Capacity{UsedBytes: 9 << 20, MaxMemoryBytes: 12 << 20}, &report.Relief{Items: []int{1, 13}, Enough: true}
+	p := openPage(t, browser, r)
+	const totals = `[...document.querySelectorAll("#advice tbody tr")].filter((row) => row.checkVisibility()).map((row) => +row.cells[3].dataset.value)`
+	p.click("#advice thead th:last-child")
+	p.holds(`[...document.querySelectorAll(".command")].some((e) => e.innerText.includes("a 14\nCONFIG REWRITE") && e.querySelector("button").checkVisibility())`)
+	for _, media := range []string{"screen", "print"} {
+		p.check(browser.emulate(media, "light"))
+		if got := valueOf[[]int64](p, totals); len(got) != 15 || !slices.IsSorted(got) {
+			t.Errorf("in %s, the running totals are %v", media, got)
+		}
 	}
 }
 
