@@ -97,6 +97,9 @@ type AdviceFacts struct {
 
 	// HasText says that values of no known format hold text, and so are not bitmaps.
 	HasText bool `json:"has_text,omitempty"`
+	// Base64 says that values hold base64, and FloatBytes how wide the floats of their arrays must be: 4 or 8.
+	Base64     bool  `json:"base64,omitempty"`
+	FloatBytes int64 `json:"float_bytes,omitempty"`
 	// TTLSeconds is the longest time that a key had left.
 	TTLSeconds int64 `json:"ttl_seconds,omitempty"`
 

@@ -41,11 +41,3 @@ func (it item) redisCLI(command string, names ...string) string {
 }
 
 func isQuoted(name string) bool { return strings.HasPrefix(name, `"`) }
-
-// shellName returns a part of the item's key as a word for a shell, or a placeholder if that cannot be done.
-func (it item) shellName(name, placeholder string) string {
-	if it.Facts.KeyHidden || isQuoted(it.Facts.Key) {
-		return placeholder
-	}
-	return text.ShellWord(name)
-}

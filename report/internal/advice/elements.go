@@ -25,9 +25,10 @@ func words(alternatives string) *regexp.Regexp {
 // What names say.
 var (
 	namesEndedJobs = regexp.MustCompile(`(?i)(^|[:./])(failed|dead|dlq|completed|done|finished|succeeded|processed|archived?)([_-]?(jobs|tasks|letters?))?($|[:./])`)
-	namesQueue     = words(`[a-z]*queues?|wait|waiting|paused|delayed|retry|retries|scheduled?|prioritized|outbox|backlog|huey|dramatiq`)
+	namesQueue     = words(`[a-z]*queues?|[a-z]*mq|wait|waiting|paused|delayed|retry|retries|scheduled?|prioritized|outbox|backlog|huey|dramatiq`)
 	namesWork      = words(`jobs?|tasks?|work|todo|pending|due|processing|unacked|spool`)
-	namesLog       = words(`[a-z]*logs?|audit|history|events?|recent|latest|feed|timeline|activity|traces?|errors|metrics|samples`)
+	namesLog       = words(`[a-z]*logs?|audit|history|events?|recent|latest|feed|timeline|activity|traces?|errors|metrics|samples|logins|visits|clicks`)
+	namesIndex     = words(`index|indexes|idx|ids|by`)
 	namesLogLast   = regexp.MustCompile(`(?i)[^a-z](logs?|history|notify)$`)
 )
 
@@ -92,10 +93,14 @@ func (w *elementWatcher) use(e *parser.Entry) use {
 	return found
 }
 
+// useByWords needs a sign of a log. Bare IDs under past times are as often a queue, or an index of sessions.
 func (w *elementWatcher) useByWords(e *parser.Entry) use {
 	first, last := readJob(w.first, w.clock), readJob(w.last, w.clock)
 	isRecord := first.isRecord && last.isRecord
+	areIDs := !first.hasFields && !isRecord
 	switch name := e.Key; {
+	case areIDs && (namesEndedJobs.Match(name) || namesIndex.Match(name) && !namesQueue.Match(name)):
+		return unknownUse // without them, the keys that they name would stay for ever
 	case namesEndedJobs.Match(name):
 		return pastRecords
 	case first.isJob || last.isJob:
@@ -106,7 +111,7 @@ func (w *elementWatcher) useByWords(e *parser.Entry) use {
 		return waitingWork
 	case namesQueue.Match(name) || namesWork.Match(name):
 		return unknownUse
-	case isRecord || namesLog.Match(name) || e.Type == parser.ZSet && !first.hasFields:
+	case isRecord || namesLog.Match(name):
 		return pastRecords
 	}
 	return unknownUse

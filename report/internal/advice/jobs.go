@@ -25,7 +25,9 @@ type jobStore struct {
 	jobPrefix func(stem string) string
 	holds     func(job *values.Contents) bool
 	// isSideKey tells a key that is removed with its job. It may be nil.
-	isSideKey func(name, jobPrefix string) bool
+	isSideKey func(c *values.Contents, jobPrefix string) bool
+	// sharesSideKeys tells the jobs whose side keys isSideKey takes, those of other indexes included.
+	sharesSideKeys func(job *values.Contents) bool
 }
 
 // leastJobs is the lowest least of any jobStore.
@@ -35,8 +37,8 @@ const leastJobs = 200
 var jobStores = []jobStore{
 	asynqStore("archived"),
 	asynqStore("completed"),
-	rqStore("failed"),
-	rqStore("finished"),
+	rqStore("failed", "2"),
+	rqStore("finished", "1"),
 	bullStore("failed", func(job *values.Contents) bool { return has(job, "failedReason") && !has(job, "returnvalue") }),
 	bullStore("completed", func(job *values.Contents) bool { return has(job, "returnvalue") }),
 	{library: library.Sidekiq, state: "dead", suffix: "dead", least: 2000, keep: 1000},
@@ -47,9 +49,10 @@ func bullStore(state string, isInState func(*values.Contents) bool) jobStore {
 		library: library.BullMQ, state: state, suffix: ":" + state, least: leastJobs, keep: 100,
 		jobPrefix: func(stem string) string { return stem + ":" },
 		holds:     func(job *values.Contents) bool { return has(job, "finishedOn") && isInState(job) },
-		isSideKey: func(name, jobPrefix string) bool {
-			return strings.HasPrefix(name, jobPrefix) && strings.HasSuffix(name, ":logs")
+		isSideKey: func(c *values.Contents, jobPrefix string) bool {
+			return strings.HasPrefix(c.Name, jobPrefix) && strings.HasSuffix(c.Name, ":logs")
 		},
+		sharesSideKeys: func(job *values.Contents) bool { return has(job, "processedOn") },
 	}
 }
 
@@ -63,12 +66,16 @@ func asynqStore(state string) jobStore {
 	}
 }
 
-func rqStore(state string) jobStore {
+// rqStore takes the number by which RQ marks a result of that state.
+func rqStore(state, resultType string) jobStore {
+	holds := func(job *values.Contents) bool { return fieldIs(job, "status", state) }
 	return jobStore{
 		library: library.RQ, state: state, prefix: "rq:" + state + ":", least: 1000,
 		jobPrefix: func(string) string { return "rq:job:" },
-		holds:     func(job *values.Contents) bool { return fieldIs(job, "status", state) },
-		isSideKey: func(name, _ string) bool { return strings.HasPrefix(name, "rq:results:") },
+		holds:     holds, sharesSideKeys: holds,
+		isSideKey: func(c *values.Contents, _ string) bool {
+			return strings.HasPrefix(c.Name, "rq:results:") && fieldIs(c, "type", resultType)
+		},
 	}
 }
 
@@ -114,18 +121,30 @@ func (p *pricing) endedJobs() (items []report.Advice) {
 			Key: quote(index.name), DB: index.db, Type: parser.ZSet.String(), Library: string(store.library),
 			Elements: index.elements, Keep: store.keep, JobState: store.state,
 		}
-		if store.jobPrefix == nil || p.addJobs(&item, store, index) {
+		if store.jobPrefix == nil && p.libraryOf(index) == store.library || store.jobPrefix != nil && p.addJobs(&item, store, index) {
 			items = append(items, item)
 		}
 	}
 	return items
 }
 
+func outlivesAWeek(k *values.Key) bool {
+	return !k.Expires || k.ExpiresAt > k.Origin.Clock.AddDate(0, 0, 7).UnixMilli()
+}
+
+func (p *pricing) libraryOf(index *finding) library.Name {
+	if layout := p.libraries.OfKey([]byte(index.name), parser.ZSet.String()); layout != nil {
+		return layout.Library
+	}
+	return ""
+}
+
 // addJobs adds the jobs' own keys to the item of their index.
-// It reports whether the sample has any, since only they prove whose the index is.
+// It reports whether the sample has any, since only they prove whose the index is, and most are there to stay.
 func (p *pricing) addJobs(item *report.Advice, store *jobStore, index *finding) bool {
 	prefix := store.jobPrefix(strings.TrimSuffix(index.name, store.suffix))
-	var allJobs int64
+	var sharing float64
+	var hasNewFields bool // of BullMQ 5 and later
 	var jobs, sideKeys values.SampleSet[*values.Key]
 	for _, f := range p.sampled {
 		for _, m := range f.Contents {
@@ -133,22 +152,27 @@ func (p *pricing) addJobs(item *report.Advice, store *jobStore, index *finding) 
 			key := values.SampleMember[*values.Key]{Value: c.Key, StandsFor: m.StandsFor}
 			switch {
 			case c.DB != index.db:
-			case store.isSideKey != nil && store.isSideKey(c.Name, prefix):
+			case store.isSideKey != nil && store.isSideKey(c, prefix):
 				sideKeys = append(sideKeys, key)
 			case c.Type == parser.Hash && strings.HasPrefix(c.Name, prefix):
-				allJobs += int64(m.StandsFor + 0.5)
+				if store.sharesSideKeys != nil && store.sharesSideKeys(c) {
+					sharing += m.StandsFor
+				}
 				if store.holds(c) {
-					jobs = append(jobs, key)
+					jobs, hasNewFields = append(jobs, key), hasNewFields || has(c, "atm")
 				}
 			}
 		}
 	}
-	if len(jobs) == 0 {
+	if 2*jobs.Where(outlivesAWeek).Count() <= jobs.Count() {
 		return false
+	}
+	if store.library == library.BullMQ && !hasNewFields && p.libraryOf(index) != library.BullMQ {
+		item.Facts.Library = string(library.Bull)
 	}
 	removed := float64(index.elements - store.keep)
 	jobs.Scale(removed / float64(max(1, jobs.Count())))
-	sideKeys.Scale(min(1, removed/float64(max(1, allJobs))))
+	sideKeys.Scale(min(1, removed/max(1, sharing)))
 
 	keys := slices.Concat(jobs, sideKeys)
 	for _, m := range keys {
@@ -161,7 +185,7 @@ func (p *pricing) addJobs(item *report.Advice, store *jobStore, index *finding) 
 	return true
 }
 
-// keptResults prices Celery's results that never expire, as they do by default.
+// keptResults prices Celery's results that never expire.
 func (p *pricing) keptResults(row int) []report.Advice {
 	f := &p.report.Families[row]
 	if !strings.Contains(f.Pattern, "celery-task-meta-") || f.NoTTLKeys == 0 {

@@ -40,7 +40,8 @@ func (a *Advisor) Advise(r *report.Report, rows Rows) {
 	items := slices.Concat(p.encodingLimits(), p.stuckGroups(), p.trims(), p.endedJobs(), p.upgradeServer())
 	for row := range r.Families {
 		items = append(items, slices.Concat(
-			p.compressValues(row), p.duplicateValues(row), p.bucketSmallKeys(row), p.idleKeys(row), p.shortenTTL(row), p.keptResults(row))...)
+			p.compressValues(row), p.duplicateValues(row), p.binaryValues(row), p.bucketSmallKeys(row),
+			p.idleKeys(row), p.shortenTTL(row), p.keptResults(row))...)
 	}
 	r.Advice = slices.Concat(items, p.savedItems())
 	r.Queues = append([]report.Queue{}, a.queues...)

@@ -27,7 +27,7 @@ func (p *pricing) stringCost(k *values.Key, name string, valueBytes int64) int64
 
 func (p *pricing) compressValues(row int) []report.Advice {
 	f := &p.report.Families[row]
-	if !p.areOpaque(row) || !CanCompress(f.Library) {
+	if !p.areOpaque(row) || !p.canCompress(row) {
 		return nil
 	}
 	set := p.sampled[row].Contents.Where(func(c *values.Contents) bool { return isString(c.Key) })
@@ -41,8 +41,7 @@ func (p *pricing) compressValues(row int) []report.Advice {
 }
 
 func (p *pricing) duplicateValues(row int) []report.Advice {
-	f := &p.report.Families[row]
-	if !p.areOpaque(row) || !HoldsOwnValues(f.Library) {
+	if !p.areOpaque(row) || !p.holdsOwnValues(row) {
 		return nil
 	}
 	set := p.sampled[row].Keys.Where(isString)

@@ -34,6 +34,7 @@ var kinds = map[report.AdviceKind]func(item) wording{
 	report.AdviceCompressValues:  compressValues,
 	report.AdviceDuplicateValues: duplicateValues,
 	report.AdviceBucketSmallKeys: bucketSmallKeys,
+	report.AdviceBinaryValues:    binaryValues,
 	report.AdviceIdleKeys:        idleKeys,
 	report.AdviceShortenTTL:      shortenTTL,
 	report.AdviceStuckGroup:      stuckGroup,
@@ -69,8 +70,17 @@ func (it item) values() report.Values {
 	return report.Values{}
 }
 
+// heaviestPart returns a sentence, with a space before it, if one part holds most of the family's bytes.
+func (it item) heaviestPart() string {
+	parts := it.values().Parts
+	if len(parts) == 0 || parts[0].Share < 0.5 || strings.Trim(parts[0].Name, "*.[]") == "" {
+		return ""
+	}
+	return fmt.Sprintf(" The part %s holds %s of their bytes.", parts[0].Name, percent(parts[0].Share))
+}
+
 // ownCode is the condition of a remedy that changes how keys are stored.
-const ownCode = "Your own code writes and reads these keys. A library expects them as they are."
+const ownCode = "Your own code writes and reads these keys. A library expects them as they are: use its own setting, if it has one."
 
 // afterRestart warns of the restart that some remedies need.
 const afterRestart = "A server that does not save to disk comes back from a restart empty, and then empties its replicas."
@@ -123,12 +133,10 @@ func compressValues(it item) wording {
 		how:       []string{"# Deflate each value before SET, and inflate it after GET. Have readers accept both forms first."},
 		cost:      "Clients spend CPU time on each read and write. Scripts, and commands such as APPEND and GETBIT, can no longer work on the values.",
 	}
-	if len(v.Parts) > 0 && v.Parts[0].Share >= 0.5 && v.Parts[0].Name != "*" {
-		t.summary += fmt.Sprintf(" The path %s holds %s of their bytes.", v.Parts[0].Name, percent(v.Parts[0].Share))
-	}
-	if setting := compression[it.library()]; setting != nil {
-		t.effort, t.condition, t.how = report.EffortConfig, "", slices.Clone(setting)
-		t.cost = "Clients spend CPU time on each read and write. Values shrink as they are written anew, and a compressor other than zlib saves a little more or less."
+	t.summary += it.heaviestPart()
+	if setting, ok := compression[it.library()]; ok {
+		t.effort, t.condition, t.how = setting.effort, setting.condition, slices.Clone(setting.how)
+		t.cost = "Clients spend CPU time on each read and write. Values shrink as they are written anew."
 	}
 	if it.LosesData {
 		t.condition = "None of the values is a bitmap, which SETBIT and BITCOUNT need as it is. The saved report does not tell."

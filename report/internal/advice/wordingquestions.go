@@ -74,7 +74,7 @@ func trim(it item) wording {
 		t.how = append(t.how, "# The owner must also say which end is the newer, since a dump does not.")
 	case it.library() == library.BullMQ:
 		t.effort, t.condition = report.EffortConfig, "No QueueEvents listener falls further behind than the new length."
-		t.how[1] = "# The length is streams.events.maxLen, in the options of the BullMQ Queue."
+		t.how[1] = "# The length is streams.events.maxLen, in the options of every BullMQ Queue of that name: one without it restores 10,000."
 	case f.Group != "":
 		t.summary += " It stops short of what the group " + f.Group + " has yet to read or acknowledge."
 	}

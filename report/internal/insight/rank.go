@@ -128,6 +128,7 @@ func add(a, b report.Advice) report.Advice {
 	a.SavesBytes += b.SavesBytes
 	a.Estimated = a.Estimated || b.Estimated
 	a.Families = slices.Concat(a.Families, b.Families)
+	a.Facts.Base64, a.Facts.FloatBytes = a.Facts.Base64 || b.Facts.Base64, max(a.Facts.FloatBytes, b.Facts.FloatBytes)
 	a.Facts.Pending += b.Facts.Pending
 	a.Facts.PendingSeconds = max(a.Facts.PendingSeconds, b.Facts.PendingSeconds)
 	a.Facts.TTLSeconds = max(a.Facts.TTLSeconds, b.Facts.TTLSeconds)

@@ -26,6 +26,11 @@ func namedByApp(l Layout) Layout {
 	return l
 }
 
+func cached(l Layout) Layout {
+	l.Cached = true
+	return l
+}
+
 // libraries is the table of layouts. docs/families.md says how each was confirmed.
 var libraries = []library{
 	{
@@ -129,9 +134,9 @@ var libraries = []library{
 	{
 		name: Django,
 		layouts: []Layout{
-			distinctive("*:*:django.contrib.sessions.cache*", str),
-			distinctive("*:*:views.decorators.cache.**", str),
-			distinctive("*:*:template.cache.**", str),
+			cached(distinctive("*:*:django.contrib.sessions.cache*", str)),
+			cached(distinctive("*:*:views.decorators.cache.**", str)),
+			cached(distinctive("*:*:template.cache.**", str)),
 			// With an empty KEY_PREFIX, the version comes first. In a family's pattern it may be a star.
 			namedByApp(distinctive(":1:**", str)),
 			namedByApp(distinctive(`:\*:**`, str)),
@@ -140,11 +145,11 @@ var libraries = []library{
 	{
 		name: Rails,
 		layouts: []Layout{
-			distinctive("_session_id:**", str),
-			distinctive("*:_session_id:**", str),
+			cached(distinctive("_session_id:**", str)),
+			cached(distinctive("*:_session_id:**", str)),
 			distinctive("rack:session:**", str),
-			distinctive("views/**", str),
-			distinctive("*:views/**", str),
+			cached(distinctive("views/**", str)),
+			cached(distinctive("*:views/**", str)),
 		},
 	},
 	{

@@ -19,6 +19,7 @@ type Name string
 // The libraries.
 const (
 	Asynq          Name = "asynq"
+	Bull           Name = "bull"
 	BullMQ         Name = "bullmq"
 	Celery         Name = "celery"
 	Django         Name = "django"
@@ -41,6 +42,8 @@ type Layout struct {
 	Type string
 	// NamedByApp says that the library only puts a short prefix before a name of the application's.
 	NamedByApp bool
+	// Cached says that the key goes through the library's cache, whose settings decide how its value is stored.
+	Cached bool
 
 	// distinctive says that other software is unlikely to write such a key.
 	distinctive bool
@@ -73,7 +76,7 @@ func Detect(families []report.Family) *Set {
 			found[layout.Library] = true
 		}
 	}
-	var layouts []Layout
+	layouts := bullLayouts(families)
 	for i := range libraries {
 		l := &libraries[i]
 		names := l.namesIn(families)

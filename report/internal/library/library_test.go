@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/rdblens/rdblens/parser"
@@ -77,6 +78,36 @@ func TestEveryKeyThatALibraryWroteIsRecognised(t *testing.T) {
 		layout := sets[e.DB].OfKey(e.Key, e.TypeName())
 		if layout == nil || layout.Library != writers[e.DB] {
 			t.Errorf("%q of %s has the layout %+v", e.Key, writers[e.DB], layout)
+		}
+	}
+}
+
+func TestBullIsToldFromBullMQ(t *testing.T) {
+	// Bull 3.29 and 4.16 wrote the same names as BullMQ, but for meta and events.
+	queue := func(name string, more ...report.Family) []report.Family {
+		return append(more, report.Family{Pattern: "bull:" + name + ":*", Types: []string{"hash"}},
+			report.Family{Pattern: "bull:" + name + ":id", Types: []string{"string"}},
+			report.Family{Pattern: "bull:" + name + ":failed", Types: []string{"zset"}})
+	}
+	meta := func(name string) report.Family {
+		return report.Family{Pattern: "bull:" + name + ":meta", Types: []string{"hash"}}
+	}
+	for _, c := range []struct {
+		families []report.Family
+		want     string
+	}{
+		{append(queue("old"), queue("new", meta("new"))...), "bull bull bull bullmq bullmq bullmq bullmq"},
+		{queue("*"), "bull bull bull"},
+		{queue("busy", meta("*")), "bullmq bullmq bullmq bullmq"},
+		{queue("new")[1:2], "bullmq"}, // as under --type string
+	} {
+		library.Label(c.families)
+		var got []string
+		for _, f := range c.families {
+			got = append(got, f.Library)
+		}
+		if strings.Join(got, " ") != c.want {
+			t.Errorf("got %q, want %s", got, c.want)
 		}
 	}
 }

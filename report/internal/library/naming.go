@@ -70,6 +70,31 @@ func hasSign(f *report.Family, pattern *keyname.Pattern, typ string) bool {
 	return slices.Contains(f.Types, typ) && pattern.Match(keyname.AsName(f.Pattern))
 }
 
+// bullLayouts returns a layout for each queue of Bull. Its keys are named as
+// those of its successor BullMQ, but a queue has no hash "meta" beside its counter and its jobs.
+func bullLayouts(families []report.Family) (layouts []Layout) {
+	has := func(pattern string, types ...string) bool {
+		compiled := mustCompile(pattern)
+		return slices.ContainsFunc(families, func(f report.Family) bool {
+			return slices.ContainsFunc(types, func(typ string) bool { return hasSign(&f, compiled, typ) })
+		})
+	}
+	counter := mustCompile("bull:*:id")
+	for i := range families {
+		if !hasSign(&families[i], counter, str) {
+			continue
+		}
+		queue := string(counter.Captures(keyname.AsName(families[i].Pattern))[0])
+		if queue != "*" {
+			queue = keyname.EscapeMarks(queue)
+		}
+		if prefix := "bull:" + queue; has(prefix+":*", hash, zset, list) && !has(prefix+":meta", hash) && !has(`bull:\*:meta`, hash) && !has(prefix+":events", stream) {
+			layouts = append(layouts, Layout{Library: Bull, Pattern: prefix + ":**"})
+		}
+	}
+	return layouts
+}
+
 // SignsFor returns the names of the few keys that would show a library to have written this one.
 // They let a caller that has no families give [Detect] what it needs.
 func SignsFor(name string) []string {

@@ -2,6 +2,7 @@ package values
 
 import (
 	"bytes"
+	"regexp"
 	"strconv"
 
 	"github.com/rdblens/rdblens/report"
@@ -17,13 +18,13 @@ const (
 type Encoded struct {
 	Base64Bytes, DecodedBytes int64 // of the text, and of the data
 	ArrayBytes, Floats        int64
-	// NeedsDouble says that 32 bits would lose digits of some float.
-	NeedsDouble bool
+	// FloatBytes is the width that keeps every digit of the floats: 4 or 8, or 0 if there are none.
+	FloatBytes int64
 }
 
 // SavedBytes returns how much shorter the text is with its data as bytes, and with floats of a given width.
-func (e Encoded) SavedBytes(floatBytes int64) int64 {
-	return e.Base64Bytes - e.DecodedBytes + e.ArrayBytes - e.Floats*floatBytes
+func (e Encoded) SavedBytes(width int64) int64 {
+	return e.Base64Bytes - e.DecodedBytes + e.ArrayBytes - e.Floats*width
 }
 
 // Encoded finds the data that an element is, or has as values in JSON. What follows its Head is taken to be like it.
@@ -73,14 +74,15 @@ func (e *Encoded) addToken(text []byte) []byte {
 	return text[min(end+1, len(text)):]
 }
 
-// addBase64 counts a text that is base64 in either alphabet, or a data URL.
+// base64Label matches what stands before the data in a data URL, and the like.
+var base64Label = regexp.MustCompile(`^\S*base64[,:]`)
+
+// addBase64 counts a text that is base64, in either alphabet.
 func (e *Encoded) addBase64(text []byte, isCut bool) {
 	if len(text) < minBase64Bytes {
 		return
 	}
-	if _, data, isURL := bytes.Cut(text[:minBase64Bytes], []byte(";base64,")); isURL {
-		text = text[minBase64Bytes-len(data):]
-	}
+	text = text[len(base64Label.Find(text[:minBase64Bytes])):]
 	var digits int64
 	var hasUpper, hasLower bool
 	for i, c := range text {
@@ -113,14 +115,17 @@ func (e *Encoded) addFloats(text []byte) {
 	e.Floats += int64(floats)
 	// The last may be cut short, and then has digits that no float32 prints.
 	for number := range bytes.SplitSeq(text[:bytes.LastIndexByte(text, ',')], []byte(",")) {
-		e.NeedsDouble = e.NeedsDouble || !fitsFloat32(string(bytes.TrimSpace(number)))
+		e.FloatBytes = max(e.FloatBytes, floatBytes(string(bytes.TrimSpace(number))))
 	}
 }
 
-// fitsFloat32 reports whether a number is a float32, printed in full or in its shortest form.
-func fitsFloat32(number string) bool {
+// floatBytes returns 4 for a float32 that is printed in full or in its shortest form, and 8 for any other number.
+func floatBytes(number string) int64 {
 	double, _ := strconv.ParseFloat(number, 64) // one out of range is infinite, and so is its float32
 	single := float64(float32(double))
 	shortest, _ := strconv.ParseFloat(strconv.FormatFloat(single, 'g', -1, 32), 64)
-	return double == single || double == shortest
+	if double == single || double == shortest {
+		return 4
+	}
+	return 8
 }

@@ -26,15 +26,16 @@ func TestEncoded(t *testing.T) {
 	for name, c := range map[string]struct {
 		text            string
 		decoded, floats int64
-		needsDouble     bool
+		width           int64
 	}{
 		"base64":          {text: padded, decoded: 301},
 		"for URLs":        {text: base64.RawURLEncoding.EncodeToString(data), decoded: 301},
 		"a data URL":      {text: `{"a":"data:image/png;base64,` + padded + `"}`, decoded: 301},
+		"as Keyv writes":  {text: `{"value":":base64:` + padded + `"}`, decoded: 301},
 		"as PHP writes":   {text: `{"q":"\"","a":["` + strings.ReplaceAll(padded, "/", `\/`) + `"]}`, decoded: 301},
-		"float32":         {text: asJSON(singles), floats: 100},
-		"widened float32": {text: `{"v":[` + asJSON(widened) + `]}`, floats: 100},
-		"float64":         {text: strings.ReplaceAll(asJSON(doubles), ",", ", "), floats: 100, needsDouble: true},
+		"float32":         {text: asJSON(singles), floats: 100, width: 4},
+		"widened float32": {text: `{"v":[` + asJSON(widened) + `]}`, floats: 100, width: 4},
+		"float64":         {text: strings.ReplaceAll(asJSON(doubles), ",", ", "), floats: 100, width: 8},
 
 		"hexadecimal": {text: hex.EncodeToString(data)},
 		"prose":       {text: strings.Repeat("Some words ", 50)},
@@ -45,7 +46,7 @@ func TestEncoded(t *testing.T) {
 		"nothing":     {},
 	} {
 		got := (&Element{Head: []byte(c.text), Length: int64(len(c.text))}).Encoded()
-		if got.DecodedBytes != c.decoded || got.Floats != c.floats || got.NeedsDouble != c.needsDouble {
+		if got.DecodedBytes != c.decoded || got.Floats != c.floats || got.FloatBytes != c.width {
 			t.Errorf("%s: got %+v", name, got)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/parser/module"
 	"github.com/rdblens/rdblens/report"
 )
 
@@ -44,7 +45,7 @@ func (s *Samples) NewCollector(dump *report.Origin) *Collector {
 // read, so only that can be passed over: any other value may turn out to be large, or a copy.
 func (c *Collector) Begin(e *parser.Entry) parser.Detail {
 	c.draw, c.stem, c.packedWeight = Draw(e.DB, e.Key), stemOf(e), 0
-	c.reading = e.Type != parser.Module
+	c.reading = e.Type != parser.Module || module.IsDocument(e)
 	if e.PackedBytes > 0 {
 		const keyBytes = 64
 		c.packedWeight = contentsWeight(keyBytes+e.PackedBytes, min(e.PackedBytes, maxCollectionBytes))
@@ -53,7 +54,7 @@ func (c *Collector) Begin(e *parser.Entry) parser.Detail {
 	if !c.reading {
 		return parser.Skip
 	}
-	c.begin(e.Type == parser.String, c.draw)
+	c.begin(e, c.draw)
 	return parser.Contents
 }
 
@@ -74,6 +75,9 @@ func (c *Collector) Draw() float64 { return c.draw }
 func (c *Collector) Add(e *parser.Entry, memoryBytes int64) {
 	if len(e.Key) > report.MaxKeyBytes {
 		return
+	}
+	if c.isDocument && !c.document.Whole() {
+		c.reading = false
 	}
 	weight := c.packedWeight
 	if weight == 0 {

@@ -106,8 +106,10 @@ func share(part, whole float64) float64 {
 }
 
 // LongField returns the field that is most often the longest in the family's hashes, among those whose
-// length is above low and up to high. Its identifiers are folded. It is empty if there is no such hash.
+// length is above low and up to high. Its identifiers are folded. It is empty unless many keys have it,
+// since the report does not say how many do, which --redact would need to know.
 func (d *Describer) LongField(f *Family, low, high int64) string {
+	const manyKeys = 20
 	fields := newPartTree(d.foldName)
 	for _, m := range f.Contents {
 		var longest Element
@@ -121,7 +123,7 @@ func (d *Describer) LongField(f *Family, low, high int64) string {
 			fields.add(parser.Hash, &longest, report.FormatText, m.StandsFor)
 		}
 	}
-	if parts := fields.heaviest(); len(parts) > 0 {
+	if parts := fields.heaviest(); len(parts) > 0 && parts[0].SampledKeys >= manyKeys {
 		return parts[0].Name
 	}
 	return ""

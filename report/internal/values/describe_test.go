@@ -218,6 +218,25 @@ func TestAHashOfOneHugeFieldIsSampledForCertain(t *testing.T) {
 	}
 }
 
+func TestAModulesDocumentIsReadAsJSON(t *testing.T) {
+	d := newFakeDump()
+	d.families = []report.Family{{Pattern: "ReJSON-RL"}, {Pattern: "MBbloom--"}}
+	text := `{"id":1,"user":{"bio":"` + strings.Repeat("x", 2000) + `"}}`
+	for i := range 20 {
+		name := d.families[i%2].Pattern
+		e := &parser.Entry{Key: []byte(fmt.Sprint(name, ":", i)), Type: parser.Module, Module: name, ModuleVersion: 3, ValueBytes: int64(len(text))}
+		if d.collector.Begin(e) == parser.Contents {
+			d.collector.Bytes(parser.Value, []byte(text))
+			d.collector.ModuleItem(&parser.ModuleItem{Kind: parser.ModuleString, Text: parser.Text{Len: e.ValueBytes}})
+		}
+		d.collector.Add(e, e.ValueBytes)
+	}
+	got := d.describe()
+	if v := got["ReJSON-RL"]; v == nil || v.Format != report.FormatJSON || v.Parts[0].Name != "user.bio" || got["MBbloom--"] != nil {
+		t.Errorf("the documents have %+v, and the filters %+v", v, got["MBbloom--"])
+	}
+}
+
 func TestBlendWeighsByBytes(t *testing.T) {
 	a := &report.Values{Format: "json", CompressedShare: 0.2, Parts: []report.ValuePart{{Name: "a", Share: 0.8, SampledKeys: 2}}}
 	b := &report.Values{Format: "text", CompressedShare: 0.6, DuplicateShare: 1, Parts: []report.ValuePart{{Name: "b", Share: 1, SampledKeys: 1}}}

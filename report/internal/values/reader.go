@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/parser/module"
 )
 
 // How much of a collection is kept.
@@ -20,8 +21,9 @@ const (
 // of a collection by priority, as a Sample does keys, but without allocating for each.
 type reader struct {
 	parser.NopVisitor
-	isString bool
-	string   excerpt
+	isString, isDocument bool // a module's JSON document is kept as the string of its text
+	string               excerpt
+	document             module.Document
 
 	text      []byte
 	spans     []span
@@ -44,9 +46,13 @@ func (s *span) textBytes() int { return s.nameBytes + s.headBytes }
 func (s *span) weight() float64 { return float64(int64(s.nameBytes) + s.length + 1) }
 
 // begin starts a value. The draw of its key decides which elements are kept.
-func (r *reader) begin(isString bool, draw float64) {
-	r.isString = isString
-	if isString {
+func (r *reader) begin(e *parser.Entry, draw float64) {
+	r.isDocument = e.Type == parser.Module
+	r.isString = r.isDocument || e.Type == parser.String
+	if r.isDocument {
+		r.document.Begin(e, r.string.write)
+	}
+	if r.isString {
 		r.string.reset()
 		return
 	}
@@ -59,6 +65,10 @@ const goldenRatio = 0x9E3779B97F4A7C15
 
 // Bytes implements [parser.Visitor].
 func (r *reader) Bytes(part parser.Part, piece []byte) {
+	if r.isDocument {
+		r.document.Bytes(piece)
+		return
+	}
 	if r.isString {
 		r.string.write(piece)
 		return
@@ -71,6 +81,9 @@ func (r *reader) Bytes(part parser.Part, piece []byte) {
 	r.text = append(r.text, piece...)
 	*kept += len(piece)
 }
+
+// ModuleItem implements [parser.ModuleVisitor].
+func (r *reader) ModuleItem(item *parser.ModuleItem) { r.document.ModuleItem(item) }
 
 // Element implements [parser.Visitor].
 func (r *reader) Element(e *parser.Element) {
