@@ -48,6 +48,9 @@ type Options struct {
 	// MaxMemory is each server's limit. With 0, it is that of ServerConfig, or the one in a saved report.
 	MaxMemory int64
 
+	// Listed holds the keys of Filter.KeysFrom.
+	Listed *scan.KeySet
+
 	rows scan.Test // for Filter.Rows, once FindRows has found them
 }
 

@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -31,55 +32,45 @@ func (e *RowError) Error() string {
 }
 
 // FindRows learns which keys are in the rows of o's filter, and must come before [Open] if there are any.
-// It has gather analyse all the dumps under the options that it is given: those of o without the rows
-// and, if that leaves a row missing, with no filter at all.
+// It has gather analyse all the dumps with no filter. Fewer names may fold in other ways, and a filter must only narrow a row.
 //
-// It returns a [RowError] for a row that is still missing. The options can be used
+// It returns a [RowError] for a row that is missing. The options can be used
 // even then, and select for that row the names that fit its pattern.
 func (o *Options) FindRows(gather func(Options) (*Analysis, error)) error {
-	first := *o
-	first.Filter.Rows, first.rows, first.Top, first.Owners, first.Advise = nil, nil, 0, nil, false
-	passes := []Options{first}
-	if len(first.Filter.Flags()) > 0 {
-		first.Filter = scan.Filter{}
-		passes = append(passes, first)
+	whole := *o
+	whole.Filter, whole.Listed, whole.rows, whole.Top, whole.Owners, whole.Advise = scan.Filter{}, nil, nil, 0, nil, false
+	a, err := gather(whole)
+	if err != nil {
+		return err
 	}
+	rows := a.summary.Classifier()
 	var tests []func(name []byte) bool
-	var rows *family.Classifier
-	missing := slices.Clone(o.Filter.Rows)
-	for i := 0; i < len(passes) && len(missing) > 0; i++ {
-		a, err := gather(passes[i])
-		if err != nil {
-			return err
-		}
-		rows = a.summary.Classifier()
-		missing = slices.DeleteFunc(missing, func(pattern string) bool {
-			test := rows.Select(pattern)
-			if test != nil {
-				tests = append(tests, test)
+	var missing error
+	for _, row := range o.Filter.Rows {
+		test := rows.Select(row)
+		if test == nil {
+			pattern, err := keyname.CompilePattern(row, o.Separator)
+			if err != nil {
+				return fmt.Errorf("--row: %w", err)
 			}
-			return test != nil
-		})
-	}
-	for _, text := range missing {
-		pattern, err := keyname.CompilePattern(text, o.Separator)
-		if err != nil {
-			return fmt.Errorf("--row: %w", err)
+			test, missing = pattern.Match, cmp.Or[error](missing, &RowError{row, rows.Near(row)})
 		}
-		tests = append(tests, pattern.Match)
+		tests = append(tests, test)
 	}
 	o.rows = func(k *scan.Key) bool {
 		return slices.ContainsFunc(tests, func(test func([]byte) bool) bool { return test(k.Key) })
 	}
-	if len(missing) > 0 {
-		return &RowError{missing[0], rows.Near(missing[0])}
-	}
-	return nil
+	return missing
 }
 
 // selector returns the tests that a key must pass.
 func (o *Options) selector() (scan.Selector, error) {
 	s, err := o.Filter.Compile(o.Separator)
+	if o.Listed != nil {
+		s.Listed, s.Head = o.Listed, append(s.Head, o.Listed.Has)
+	} else if len(o.Filter.KeysFrom) > 0 {
+		return s, errors.New("the filter has lists of keys, which have not been read")
+	}
 	if err != nil || len(o.Filter.Rows) == 0 {
 		return s, err
 	}

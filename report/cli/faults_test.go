@@ -88,7 +88,7 @@ func TestOneBadShardAmongFifty(t *testing.T) {
 			t.Errorf("%d bytes: exit code %d: %s", len(bad), code, stderr)
 		}
 		var stdout strings.Builder
-		code, _ = runWith(t, nil, &stdout, folder, "--partial")
+		code, _ = runWith(t, nil, &stdout, folder, "--partial", "--shards")
 		if code != console.ExitFailure || !strings.Contains(stdout.String(), "INCOMPLETE: Reading failed in 1 of the 50 dumps") {
 			t.Errorf("%d bytes, with --partial: exit code %d: %.400s", len(bad), code, &stdout)
 		}

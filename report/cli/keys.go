@@ -147,6 +147,11 @@ func (f *keysFlags) run(ctx context.Context, env *console.Env, operands []string
 			writers = append(writers, writer)
 		}
 	}
+	if data.HideProgress { // rows go out as they are read
+		if err := data.RefuseRepeats(ctx); err != nil {
+			return err
+		}
+	}
 	listing, err := keys.NewListing(f.list, writers...)
 	if err != nil {
 		return err

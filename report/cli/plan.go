@@ -4,8 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 
+	"github.com/rdblens/rdblens/parser/input"
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/analyze"
 	"github.com/rdblens/rdblens/report/internal/console"
@@ -28,8 +32,10 @@ give them a TTL; trim, to keep only the newest elements of streams, lists and so
 index, to add their identifiers to a set.
 
 Only the script touches a server. 'sh plan.sh' says what it would do, and
-'REDIS_CLI="redis-cli -h HOST" sh plan.sh --apply' does it; add -c for a cluster. A key that was
-chosen for its TTL, type, size or idle time is checked again there, and skipped if that has changed.
+'REDIS_CLI="redis-cli -h HOST" sh plan.sh --apply' does it; add -c for a cluster. It first makes
+sure that the server holds the dump's data, unless you add --any-server. A key that was chosen for
+its TTL, type, size or idle time is checked again there, and skipped if that has changed. A delete
+plan prints the export that undoes it.
 
 ` + aboutInputs,
 		examples: []example{
@@ -51,7 +57,7 @@ type planFlags struct {
 }
 
 func definePlan(groups *flagGroups) action {
-	f := &planFlags{scan: newScanFlags(groups), plan: plan.DefaultOptions()}
+	f := &planFlags{scan: newScanFlags(groups), where: output.Request{Private: true}, plan: plan.DefaultOptions()}
 	f.scan.Top = 0 // the header ranks no keys
 	flags := groups.group("Plan")
 	countFlag(flags, &f.plan.Batch, "batch", "change `N` keys, or trim N elements, between pauses")
@@ -59,6 +65,7 @@ func definePlan(groups *flagGroups) action {
 	flags.BoolVar(&f.plan.Gradual, "gradual", false, "delete: shrink a big collection a batch of elements at a time")
 	durationFlag(flags, &f.plan.TTL, "ttl", "expire: give each key `DURATION`, such as 30m, unless it has longer")
 	durationFlag(flags, &f.plan.Jitter, "jitter", "expire: add up to `DURATION`, so that the keys do not expire together")
+	flags.BoolVar(&f.plan.Shorten, "shorten", false, "expire: also lower a TTL that is longer, and raise none")
 	countFlag(flags, &f.plan.Keep, "keep", "trim: keep the newest `N` elements; a sorted set keeps its highest scores")
 	durationFlag(flags, &f.plan.KeepFor, "keep-for", "trim: keep a stream's entries of the last `DURATION`, such as 7d")
 	flags.StringVar((*string)(&f.plan.Newest), "newest", "", "trim: the `END` at which lists grow: head (LPUSH) or tail (RPUSH)")
@@ -97,7 +104,26 @@ func (f *planFlags) run(ctx context.Context, env *console.Env, operands []string
 	if err != nil {
 		return err
 	}
+	f.plan.Inputs = f.inputWords(operands[1:])
+	if i := slices.IndexFunc(outs.All, (*output.Output).IsFile); i >= 0 {
+		f.plan.Path, _ = filepath.Abs(f.where.Paths[i])
+	}
 	return f.write(ctx, env, data, outs)
+}
+
+// inputWords returns the words that name the same dumps from any folder.
+func (f *planFlags) inputWords(operands []string) (words []string) {
+	if f.scan.Shards {
+		words = append(words, "--shards")
+	}
+	for _, operand := range operands {
+		path, err := filepath.Abs(operand)
+		if info, _ := os.Stat(operand); err != nil || operand == input.Stdin || info != nil && info.Mode()&fs.ModeNamedPipe != 0 {
+			path = "DUMP"
+		}
+		words = append(words, path)
+	}
+	return words
 }
 
 func (f *planFlags) write(ctx context.Context, env *console.Env, data *dataset.Set, outs *output.Set) error {
@@ -116,7 +142,7 @@ func (f *planFlags) write(ctx context.Context, env *console.Env, data *dataset.S
 		spared += s.PassedOver()
 		return err
 	})
-	if errors.Is(err, plan.ErrNewestUnknown) {
+	if errors.Is(err, plan.ErrWouldGuess) {
 		return console.Usagef("%w", err)
 	} else if err != nil {
 		return err
@@ -136,8 +162,8 @@ func (f *planFlags) write(ctx context.Context, env *console.Env, data *dataset.S
 
 // surprises tell where a selection took more than its author is likely to have meant.
 func (f *planFlags) surprises(r *report.Report, spared int64) (warnings []report.Warning) {
-	if f.plan.Action == plan.Delete && spared == 0 && r.Totals.Keys > 0 {
-		warnings = append(warnings, report.Warning{Message: "the selection spares no key: the plan deletes all that the dump holds"})
+	if action := f.plan.Action; (action == plan.Delete || action == plan.Expire) && spared == 0 && r.Totals.Keys > 0 {
+		warnings = append(warnings, report.Warning{Message: "the selection spares no key: the plan " + string(action) + "s all that the dump holds"})
 	}
 	named := f.scan.Filter.Families
 	others := slices.DeleteFunc(slices.Clone(r.Families), func(family report.Family) bool { return slices.Contains(named, family.Pattern) })

@@ -58,7 +58,7 @@ func runInShell(folder, line string) (stdout, stderr string, err error) {
 func rowCommands(t *testing.T, page string) map[string]bool {
 	t.Helper()
 	commands := map[string]bool{}
-	for _, found := range regexp.MustCompile(`<code>(rdblens keys --row [^<]*)|("rdblens keys --row (?:[^"\\]|\\.)*")`).FindAllStringSubmatch(page, -1) {
+	for _, found := range regexp.MustCompile(`<code>(rdblens keys --(?:row|family) [^<]*)|("rdblens keys --(?:row|family) (?:[^"\\]|\\.)*")`).FindAllStringSubmatch(page, -1) {
 		command := html.UnescapeString(found[1])
 		if command == "" {
 			if err := json.Unmarshal([]byte(found[2]), &command); err != nil {
@@ -76,7 +76,7 @@ func TestPrintedCommandsListTheirRows(t *testing.T) {
 		t.Fatal(err, stderr)
 	}
 	for _, flags := range []string{
-		"shards", "--depth 2 --group 'bull:*:1*' --server valkey-9.1 shards/*", "--family 'bull:**' --no-ttl shards",
+		"shards", "--depth 2 --group 'bull:*:1*' --server valkey-9.1 shards/*", "--match 'bull:*' --no-ttl shards", "--match 'profile:gog?' shards",
 		"--row 'profile:*' --server-config redis.conf all.tar",
 	} {
 		t.Run(flags, func(t *testing.T) {

@@ -31,6 +31,7 @@ func (f *scanFlags) defineSelection(groups *flagGroups) {
 	flags.StringArrayVar(&filter.Exclude, "exclude", nil, "names that do not match `GLOB`")
 	flags.StringArrayVar(&filter.Rows, "row", nil, "the keys that a report counts in the row `PATTERN`; reads the input twice")
 	flags.StringArrayVar(&filter.Families, "family", nil, "all names that fit the family `PATTERN`, even if a report lists them apart")
+	flags.StringArrayVar(&filter.KeysFrom, "keys-from", nil, "the keys in `FILE`: a plan, or a listing by keys or diff --keys; - is standard input")
 	flags.StringArrayVar(&filter.Regexps, "regex", nil, "names that hold a match of `REGEXP`, in RE2 syntax")
 	listFlag(flags, &filter.Types, anyWord, "type", "keys of `TYPE`: string, list, set, zset, hash, stream, array, module or a module's own name")
 	completeWith(flags, "type", "string", "list", "set", "zset", "hash", "stream", "array", "module")
@@ -104,7 +105,7 @@ func (f *scanFlags) defineHiding(flags *pflag.FlagSet) {
 }
 
 func (f *scanFlags) defineShards(groups *flagGroups) {
-	groups.group("Input").BoolVar(&f.Shards, "shards", false, "take the inputs as shards of one data set, even if saved over 12 hours apart")
+	groups.group("Input").BoolVar(&f.Shards, "shards", false, "take the inputs as shards of one data set, even if they share keys or were saved over 12 hours apart")
 }
 
 // resolve loads the files that the flags name, and checks the options. Call it once the flags are parsed.

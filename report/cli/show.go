@@ -90,6 +90,11 @@ func (f *showFlags) run(ctx context.Context, env *console.Env, operands []string
 	}
 	f.inspect.Name = operands[0]
 	f.streamValues(data, outs)
+	if data.HideProgress { // elements go out as they are read
+		if err := data.RefuseRepeats(ctx); err != nil {
+			return err
+		}
+	}
 	inspector, err := keys.NewInspector(f.inspect, f.scan.Big, f.scan.Separator)
 	if err != nil {
 		return console.Usagef("%w", err)

@@ -17,7 +17,7 @@ import (
 // A Request says how to read inputs.
 type Request struct {
 	analyze.Options
-	// Shards takes the inputs as one data set, however far apart they were saved.
+	// Shards takes the inputs as one data set, however far apart they were saved, and whatever keys they share.
 	Shards bool
 	// HidesNames keeps the names of keys out of error messages.
 	HidesNames bool
@@ -50,7 +50,7 @@ type Set struct {
 
 // Find lists the inputs. It reads none of them yet.
 func Find(env *console.Env, operands []string, r Request) (*Set, error) {
-	if err := checkOperands(env, operands); err != nil {
+	if err := r.prepare(env, operands); err != nil {
 		return nil, err
 	}
 	d := &Set{Request: r, env: env}
@@ -89,6 +89,20 @@ func checkOperands(env *console.Env, operands []string) error {
 	return nil
 }
 
+// prepare checks the operands, and reads the lists of keys that the request names.
+func (r *Request) prepare(env *console.Env, operands []string) (err error) {
+	if err := checkOperands(env, operands); err != nil {
+		return err
+	}
+	if slices.Contains(operands, input.Stdin) && slices.Contains(r.Filter.KeysFrom, input.Stdin) {
+		return console.Usagef("standard input cannot be both a dump and the list of --keys-from")
+	}
+	if r.Listed == nil && len(r.Filter.KeysFrom) > 0 {
+		r.Listed, err = readKeyLists(r.Filter.KeysFrom, env.Stdin)
+	}
+	return err
+}
+
 func (d *Set) add(sources []input.Source) {
 	for _, source := range sources {
 		d.shards = append(d.shards, &shard{Source: source, env: d.env, hidesNames: d.HidesNames})
@@ -121,7 +135,7 @@ func (d *Set) MayBeSeveral() bool {
 
 // Paths lists every file that the run reads, so that no output overwrites one.
 func (d *Set) Paths() []string {
-	paths := slices.Clone(d.SettingsPaths)
+	paths := slices.Concat(d.SettingsPaths, d.Filter.KeysFrom)
 	for _, s := range d.shards {
 		paths = append(append(paths, s.Path), s.Companions...)
 	}

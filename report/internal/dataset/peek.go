@@ -11,19 +11,6 @@ import (
 	"github.com/rdblens/rdblens/report"
 )
 
-// An identity is the same for dumps of the same data. It is zero if a dump's head says too little.
-type identity struct {
-	replicationID             string
-	savedAt, usedMemory, size int64
-}
-
-func identityOf(info parser.Info, size int64) identity {
-	if info.ReplicationID != "" || info.SavedAt.IsZero() {
-		return identity{replicationID: info.ReplicationID}
-	}
-	return identity{savedAt: info.SavedAt.Unix(), usedMemory: info.UsedMemory, size: size}
-}
-
 // peek reads as much of the input as says what it is and when it was saved.
 func (s *shard) peek() error {
 	if s.peeked {
@@ -71,7 +58,7 @@ func (s *shard) peekStream() {
 func (s *shard) readDumpHead(src io.Reader, modTime time.Time) error {
 	reader, err := parser.NewReader(src, nil)
 	if err == nil {
-		s.savedAt, s.identity = cmp.Or(reader.Info().SavedAt, modTime), identityOf(reader.Info(), s.Size)
+		s.savedAt, s.replicationID = cmp.Or(reader.Info().SavedAt, modTime), reader.Info().ReplicationID
 	}
 	return err
 }

@@ -33,7 +33,7 @@ func (d *Set) findRows(ctx context.Context, partial bool) error {
 		return err
 	}
 	d.missingRow = console.Advise(console.Usagef("%w", err),
-		"Rows depend on --separator, --depth, --group and --policy, so give those of the report. --family takes any pattern.")
+		"Rows are those of the report without a selection, and depend on its --separator, --depth, --group and --policy. --family takes any pattern.")
 	if d.MayLackRows {
 		return nil
 	}

@@ -20,7 +20,6 @@ func (d *Set) ScanEach(ctx context.Context, run func(context.Context, *scan.Scan
 	defer func() {
 		progress.stop()
 		d.noteSkippedMembers()
-		d.warnOfCopies()
 		d.env.PrintWarnings(slices.Concat(d.Warnings, warnings))
 	}()
 	for s, isReplaced := range d.inOrder() {
@@ -39,7 +38,7 @@ func (d *Set) ScanEach(ctx context.Context, run func(context.Context, *scan.Scan
 			return s.explain(&input.Error{Path: s.Name(), Err: errReplacedTooLate})
 		}
 	}
-	return d.checkSavedTogether() // the members of a piped archive are known only now
+	return d.checkShards()
 }
 
 // Verify is a pass ahead of [Set.ScanEach], for output that cannot be taken back. It has
@@ -71,7 +70,7 @@ func (d *Set) Verify(ctx context.Context, run func(context.Context, *scan.Scan) 
 			return err
 		}
 	}
-	return nil
+	return d.checkShards()
 }
 
 // prepareScans refuses saved reports, and finds the rows that are selected.

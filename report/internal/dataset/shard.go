@@ -26,14 +26,17 @@ type shard struct {
 	onSaved func(*report.Report) // if set, peek hands it the sums of a saved report
 
 	// What peek found.
-	peeked   bool
-	savedAt  time.Time
-	identity identity
-	settings *report.Settings // nil for a dump
-	err      error
-	held     *input.File   // a stream, which cannot be opened again
-	heldHead []byte        // what peek took from it
-	archive  *pipedArchive // nil unless the input is one
+	peeked        bool
+	savedAt       time.Time
+	replicationID string
+	settings      *report.Settings // nil for a dump
+	err           error
+	held          *input.File   // a stream, which cannot be opened again
+	heldHead      []byte        // what peek took from it
+	archive       *pipedArchive // nil unless the input is one
+
+	isDistinct bool            // no other input can be the same data
+	names      scan.NameSample // which tell otherwise, once it has been read
 
 	replacesLast bool // it is a member of a piped archive, and counts instead of the one before
 
@@ -72,9 +75,13 @@ func (s *shard) scan(r *Request, cores int, run func(*scan.Scan) error) error {
 	return s.read(func(file *input.File, content io.Reader) error {
 		dump := analyze.Dump{Name: s.Name(), Src: dumpSource{content, file}, ModTime: file.ModTime(), CommandBytes: s.CommandBytes, Cores: cores, Preamble: r.Preamble}
 		dump.Input, dump.NeverStalls = s.operand, file.IsStored()
+		dump.SampleNames = !s.isDistinct && s.names == nil
 		scan, err := analyze.Open(dump, &r.Options)
 		if err == nil {
 			err = run(scan)
+		}
+		if err == nil && dump.SampleNames {
+			s.names = scan.Names()
 		}
 		s.fileReplaced = file.Replaced()
 		// A checksum vouches for what was read, and an append-only file grows all the time.

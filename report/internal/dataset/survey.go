@@ -21,10 +21,13 @@ func (d *Set) survey(tolerateFailure bool) (*report.Settings, error) {
 		if err := s.peek(); err != nil && !tolerateFailure {
 			return nil, err
 		}
-		settings = cmp.Or(settings, s.settings)
+		settings, s.isDistinct = cmp.Or(settings, s.settings), !d.mayRepeat()
 	}
-	return settings, d.checkSavedTogether()
+	return settings, d.checkShards()
 }
+
+// checkShards refuses inputs that are not one data set, as far as they have been read.
+func (d *Set) checkShards() error { return cmp.Or(d.checkSavedTogether(), d.checkDistinct()) }
 
 func (d *Set) checkSavedTogether() error {
 	dated := slices.DeleteFunc(d.knownShards(), func(s *shard) bool { return s.savedAt.IsZero() })
@@ -42,16 +45,3 @@ func (d *Set) checkSavedTogether() error {
 }
 
 func bySaveTime(a, b *shard) int { return a.savedAt.Compare(b.savedAt) }
-
-// warnOfCopies finds inputs whose heads show the same data. A report has the keys to go by, and finds more.
-func (d *Set) warnOfCopies() {
-	first := map[identity]*shard{}
-	for _, s := range d.knownShards() {
-		if original := first[s.identity]; original != nil {
-			d.Warnings = append(d.Warnings, report.Warning{Code: report.WarningReplica, Source: s.Name(),
-				Message: "this and " + original.Name() + " look like a primary and its replica, or copies of one dump, so their keys count twice"})
-		} else if s.identity != (identity{}) {
-			first[s.identity] = s
-		}
-	}
-}

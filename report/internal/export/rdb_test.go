@@ -210,7 +210,7 @@ func TestAKeyInTwoDumpsIsNotRestored(t *testing.T) {
 
 func TestExportsAndPlansArePrivate(t *testing.T) {
 	dump := tempFile(t, dumpOf("REDIS0011", "\x00"+str("k")+str("v")))
-	for _, command := range []string{"export -f resp"} {
+	for _, command := range []string{"export -f resp", "plan delete --match k"} {
 		path := filepath.Join(t.TempDir(), "out.resp")
 		for range 2 { // a new file, and then one that all could read
 			rdblens(t, append(strings.Fields(command), dump, "-o", path)...)

@@ -60,7 +60,7 @@ func (columns csvRow) isBlank(k *report.KeyView) bool {
 	case len(columns) > 1 || !c.Nullable:
 		return false
 	case c.Kind == view.NameBase64Kind:
-		return isCSVText(k.Name)
+		return IsCSVText(k.Name)
 	default:
 		_, present := c.Number(k)
 		return !present
@@ -100,9 +100,9 @@ func isPlainCell[T string | []byte](text T) bool {
 	return len(text) > 0 && plainStartsCSV[text[0]]
 }
 
-// isCSVText says whether data can stand in a cell as it is. CSV has no escapes,
+// IsCSVText says whether data can stand in a cell as it is. CSV has no escapes,
 // and control characters break its readers and steer a terminal.
-func isCSVText(data []byte) bool {
+func IsCSVText(data []byte) bool {
 	return isPlainCell(data) || utf8.Valid(data) && !bytes.ContainsFunc(data, func(r rune) bool {
 		return unicode.IsControl(r) && r != '\t' && r != '\n'
 	})
@@ -120,7 +120,7 @@ func appendCSVCell(dst, data []byte, long *text.Overflow) []byte {
 		return long.Text(dst, data, text.Verbatim)
 	}
 	encode, special, formula := appendDoubled, csvSpecial, formulaStarts
-	if !isCSVText(data) {
+	if !IsCSVText(data) {
 		encode, special, formula = appendEscapedDoubled, escapedSpecial, escapedFormulaStarts
 	}
 	quoted := len(data) == 0 || bytes.ContainsAny(data, special)
@@ -139,7 +139,7 @@ func appendCSVCell(dst, data []byte, long *text.Overflow) []byte {
 
 func appendCSVBase64(dst, name []byte, long *text.Overflow) []byte {
 	const plusSign = 62 // the one digit of base64 that starts a formula
-	if isCSVText(name) {
+	if IsCSVText(name) {
 		return dst
 	}
 	if name[0]>>2 == plusSign {

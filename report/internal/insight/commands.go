@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 	"github.com/rdblens/rdblens/report/internal/text"
 )
 
@@ -26,6 +27,7 @@ type Commands struct {
 	settings *report.Settings
 	sources  []report.Source
 	groups   []string // those that have keys
+	patterns []string // of all rows
 	inputs   string
 }
 
@@ -35,6 +37,7 @@ func CommandsFor(r *report.Report) Commands {
 	empty := map[string]bool{}
 	for i := range r.Families {
 		empty[r.Families[i].Pattern] = r.Families[i].Keys == 0
+		c.patterns = append(c.patterns, r.Families[i].Pattern)
 	}
 	c.groups = slices.DeleteFunc(slices.Clone(r.Settings.Groups), func(group string) bool { return empty[group] })
 	return c
@@ -89,6 +92,10 @@ func (c Commands) KeysOf(pattern string, flags ...string) string {
 	// A second --row would widen the selection.
 	filters := slices.DeleteFunc(slices.Clone(c.settings.Filters), isRowFlag)
 	selection := slices.Concat([]string{"--row " + text.ShellWord(pattern)}, filters, flags)
+	// --row means a row of the whole dump, and the names of a selection may fold in other ways.
+	if len(filters) > 0 && len(filters) == len(c.settings.Filters) && !slices.ContainsFunc(filters, isFamilyFlag) && c.standsAlone(pattern) {
+		selection[0] = "--family " + text.ShellWord(pattern)
+	}
 	// Any group may change what folds, but in a long list only those that could take the row's keys are worth the room.
 	if line := c.keys(selection, c.groups); line != "" {
 		return line
@@ -96,11 +103,21 @@ func (c Commands) KeysOf(pattern string, flags ...string) string {
 	return c.keys(selection, slices.DeleteFunc(slices.Clone(c.groups), func(group string) bool { return !startAlike(group, pattern) }))
 }
 
+// standsAlone reports whether no other row fits the pattern.
+func (c Commands) standsAlone(pattern string) bool {
+	compiled, err := keyname.CompilePattern(pattern, c.settings.Separator)
+	return err == nil && !slices.ContainsFunc(c.patterns, func(row string) bool {
+		return row != pattern && startAlike(row, pattern) && compiled.Match(keyname.AsName(row))
+	})
+}
+
 // startAlike reports whether two patterns agree up to the first wildcard or escape of either.
 func startAlike(a, b string) bool {
 	end := min(strings.IndexAny(a+"*", `*[\`), strings.IndexAny(b+"*", `*[\`))
 	return a[:end] == b[:end]
 }
+
+func isFamilyFlag(flag string) bool { return strings.HasPrefix(flag, "--family ") }
 
 func isRowFlag(flag string) bool { return strings.HasPrefix(flag, "--row ") }
 

@@ -194,9 +194,10 @@ func TestInterruptedGradualDeleteSparesNewWrites(t *testing.T) {
 		t.Run(selection, func(t *testing.T) {
 			s := newClusterSite(t, testserver.Redis74)
 			s.fill("hash", "feed", 6000, 1)
+			s.setAll("bystander")
 			s.plan("delete", selection, "--gradual", "--pause", "300ms")
 			s.interrupt("hdel", syscall.SIGTERM)
-			if n := s.do("EXISTS", "feed").Int; n != 0 || len(s.keyspace()) != 1 {
+			if n := s.do("EXISTS", "feed").Int; n != 0 || len(s.keyspace()) != 2 {
 				t.Fatalf("want only a renamed key, got %v", s.keyspace())
 			}
 			// The first rerun finds the renamed key. The second finds only the new one, as if the interruption had come later.
@@ -204,7 +205,7 @@ func TestInterruptedGradualDeleteSparesNewWrites(t *testing.T) {
 				s.do("DEL", "feed")
 				s.fill("hash", "feed", fields, 1)
 				s.apply(0, 1, 0)
-				if keys := s.keyspace(); len(keys) != 1 || s.do("HLEN", "feed").Int != int64(fields) {
+				if keys := s.keyspace(); len(keys) != 2 || s.do("HLEN", "feed").Int != int64(fields) {
 					t.Errorf("want only the new feed, got %v", keys)
 				}
 			}
@@ -223,5 +224,5 @@ func TestEveryScriptCallHasAKey(t *testing.T) {
 			keyCounts = append(keyCounts, command[2])
 		}
 	}
-	s.requireSame("the numbers of keys", keyCounts, []string{"1", "1", "1", "1"})
+	s.requireSame("the numbers of keys", keyCounts, slices.Repeat([]string{"1"}, 6)) // a probe, a witness and a change in each database
 }

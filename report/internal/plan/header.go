@@ -24,6 +24,9 @@ func (p *Plan) Summary(r *report.Report) string {
 		if o.Jitter > 0 {
 			ttl += " plus up to " + span(o.Jitter)
 		}
+		if o.Shorten {
+			ttl = "at most " + ttl
+		}
 		return fmt.Sprintf("Set a TTL of %s on %s, %s of memory", ttl, keys, memory)
 	case Trim:
 		return p.trimSummary()
@@ -50,6 +53,11 @@ func (p *Plan) header(r *report.Report) string {
 	}
 	section("Families:", familyRows(families)...)
 	section("Method:", p.methodRows()...)
+	if inputs := p.undoInputs(); inputs != "" {
+		section("Undo:", fmt.Sprintf("rdblens export --keys-from %s -f resp %s | redis-cli -h HOST --pipe%s",
+			text.ShellWord(cmp.Or(p.options.Path, "plan.sh")), inputs, undoNote(r.Sources)),
+			"that brings back the keys as they were in the dump, so keep it")
+	}
 	for _, warning := range r.Warnings {
 		section("Warning:", warning.Message)
 	}
@@ -122,7 +130,9 @@ func (p *Plan) methodRows() []string {
 	if o.Gradual {
 		rows = append(rows, "a big collection is renamed, then shrunk a step at a time, or skipped if it is no longer big")
 	}
-	if o.Action == Expire {
+	if o.Shorten {
+		rows = append(rows, "a longer TTL is shortened, and none is made longer")
+	} else if o.Action == Expire {
 		rows = append(rows, "no TTL is shortened")
 	}
 	if len(p.recipe.rechecks) > 0 {

@@ -30,10 +30,15 @@ type Options struct {
 	Pause  time.Duration // between batches
 	Now    time.Time     // what the header judges the dump's age against
 
+	// Inputs are the words that have rdblens read the same dumps again, and Path is where the script goes. They are for the line that undoes a delete.
+	Inputs []string
+	Path   string
+
 	Gradual bool // Delete: shrink big collections first
 
-	TTL    time.Duration // Expire: the least that a key gets
-	Jitter time.Duration // Expire: the most that is added to TTL
+	TTL     time.Duration // Expire: what a key gets
+	Jitter  time.Duration // Expire: the most that is added to TTL
+	Shorten bool          // Expire: lower TTLs that are longer, in place of raising those that are shorter
 
 	Into string // Index: the set's name
 	ID   int    // Index: which of a name's identifiers, from 1; 0 for the last
@@ -60,8 +65,8 @@ func (o *Options) Validate(selection *scan.Filter) error {
 		return errors.New("--pause, --jitter, --id, --keep and --keep-for cannot be negative")
 	case o.Action != Delete && o.Gradual:
 		return errors.New("--gradual goes with plan delete")
-	case o.Action != Expire && (o.TTL != 0 || o.Jitter != 0):
-		return errors.New("--ttl and --jitter go with plan expire")
+	case o.Action != Expire && (o.TTL != 0 || o.Jitter != 0 || o.Shorten):
+		return errors.New("--ttl, --jitter and --shorten go with plan expire")
 	case o.Action != Index && (o.Into != "" || o.ID != 0):
 		return errors.New("--into and --id go with plan index")
 	case o.Action != Trim && (o.Keep != 0 || o.KeepFor != 0 || o.Newest != "" || o.TrimUnread):
@@ -70,8 +75,8 @@ func (o *Options) Validate(selection *scan.Filter) error {
 		return errors.New("plan expire needs a TTL above zero, such as --ttl 30m")
 	case o.Action == Index && o.Into == "":
 		return errors.New("plan index needs the name of a set, such as --into index:user")
-	case o.Action == Delete:
-		return checkSelection(Delete, selection)
+	case o.Action == Delete || o.Action == Expire:
+		return checkSelection(o.Action, selection)
 	case o.Action == Trim:
 		return cmp.Or(o.validateTrim(), checkSelection(Trim, selection))
 	}

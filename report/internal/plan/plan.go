@@ -4,6 +4,7 @@
 // A script has four parts. Its header says what it does. An awk program feeds
 // the keys to redis-cli in paced batches and checks every reply. A Lua program
 // selects the database, checks each key again and changes it, all atomically.
+// Before that, a few keys of the dump, its witnesses, show that the server is the right one.
 // The keys come last, as comments that the shell never reaches.
 package plan
 
@@ -18,6 +19,7 @@ import (
 	"github.com/rdblens/rdblens/report/internal/family"
 	"github.com/rdblens/rdblens/report/internal/keyname"
 	"github.com/rdblens/rdblens/report/internal/scan"
+	"github.com/rdblens/rdblens/report/internal/spool"
 	"github.com/rdblens/rdblens/report/internal/text"
 )
 
@@ -27,7 +29,9 @@ type Plan struct {
 	selection  *analyze.Options
 	recipe     *recipe
 	identifier *identifier // nil unless the action is Index
-	spool      *spool
+	lines      *lineSorter
+	spools     spool.Set
+	witnesses  witnesses
 	// trimmed is nil unless the action is Trim, which often leaves out most of what the report on the selection counts.
 	trimmed *family.Table[struct{}]
 
@@ -42,9 +46,8 @@ type databaseSums struct {
 
 // selectionSums describe what the action makes of the selected keys.
 type selectionSums struct {
-	leftOut  int64 // keys that an index or a trim has nothing to do with
-	excess   int64 // elements that a trim may remove
-	hasLists bool  // some of those are in lists
+	leftOut   int64 // keys that an index or a trim has nothing to do with
+	removable int64 // elements that a trim would remove
 }
 
 // New starts a plan for the keys that selection picks. The caller must Close it.
@@ -64,21 +67,18 @@ func New(o Options, selection *analyze.Options) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.spool, err = newSpool()
-	if err != nil {
-		return nil, err
-	}
+	p.lines = &lineSorter{out: p.spools.New(1 << 20)}
 	return p, nil
 }
 
 // NewWorker returns a worker that adds keys to the plan. Scans must run one after another.
 func (p *Plan) NewWorker() scan.Worker {
-	w := &worker{plan: p}
+	w := &worker{plan: p, witnesses: witnessReader{all: &p.witnesses}}
 	if p.identifier != nil {
 		w.shaper = keyname.NewShaper(p.identifier.separator)
 	}
 	if p.trimmed != nil {
-		w.trimmed = p.trimmed.NewBuffer()
+		w.trimmed, w.entries = p.trimmed.NewBuffer(), newEntryIndex()
 	}
 	return w
 }
@@ -99,8 +99,6 @@ func (p *Plan) Warnings() []string {
 	var warnings []string
 	if p.keys() == 0 {
 		warnings = append(warnings, "the plan holds no keys, so it does nothing")
-	} else if p.options.Action == Expire && selectsEverything(&p.selection.Filter) {
-		warnings = append(warnings, "there is no selection, so every key will expire")
 	}
 	if p.options.Action == Trim && p.sums.leftOut > 0 {
 		reason := "that are within the limit, or are not a stream, list or sorted set"
@@ -134,21 +132,21 @@ func (p *Plan) Write(w io.Writer, r *report.Report) error {
 			return fmt.Errorf("%s is incomplete, so no plan was written; take a fresh dump with BGSAVE or redis-cli --rdb", source.Name)
 		}
 	}
-	lines, err := p.spool.lines()
-	if err != nil {
+	p.lines.flush()
+	if err := p.spools.Err(); err != nil {
 		return err
 	}
 	if err := p.writeProgram(w, r); err != nil {
 		return err
 	}
-	if _, err := io.Copy(w, lines); err != nil {
+	if _, err := io.Copy(w, p.lines.out.Reader()); err != nil {
 		return err
 	}
-	_, err = io.WriteString(w, "#end of the plan\n")
+	_, err := io.WriteString(w, "#end of the plan\n")
 	return err
 }
 
 // Close frees the temporary file.
 func (p *Plan) Close() error {
-	return p.spool.close()
+	return p.spools.Close()
 }

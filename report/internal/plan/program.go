@@ -24,7 +24,9 @@ type program struct {
 	Action                       Action
 	Header, Summary, Columns     string
 	Databases, Pause, Done, Into string
-	Lua, Awk                     string
+	UndoInputs, UndoNote         string
+	Lua, WitnessLua, Awk         string
+	Witnesses                    string
 	Batch, KeysPerCall, Facts    int
 	SavedAt                      int64
 }
@@ -43,6 +45,10 @@ func (p *Plan) writeProgram(w io.Writer, r *report.Report) error {
 		Done:        map[Action]string{Delete: "deleted", Expire: "set a TTL on", Index: "indexed", Trim: "trimmed"}[p.options.Action],
 		Into:        "''",
 		Lua:         luaSettings(settings, facts) + concatenate(p.recipe.files...),
+		WitnessLua:  concatenate("length.lua", "witness.lua"),
+		Witnesses:   p.witnesses.lines(p.mayRead),
+		UndoInputs:  text.ShellWord(p.undoInputs()),
+		UndoNote:    text.ShellWord(undoNote(r.Sources)),
 		Awk:         concatenate("client.awk"),
 		Batch:       p.options.Batch,
 		KeysPerCall: p.recipe.keysPerCall,
@@ -56,6 +62,30 @@ func (p *Plan) writeProgram(w io.Writer, r *report.Report) error {
 		prog.Columns += " [elements_per_step name_while_shrinking]"
 	}
 	return template.Must(template.ParseFS(scripts, "script/plan.sh")).Execute(w, prog)
+}
+
+// mayRead keeps the script from resetting an idle time that the plan goes by, or promises to leave.
+func (p *Plan) mayRead(w *witness) bool {
+	return p.options.Action != Index && (!w.selected || p.selection.Filter.IdleOver == 0)
+}
+
+// undoInputs returns the end of the export that undoes the plan, or "" if none does.
+func (p *Plan) undoInputs() string {
+	if p.options.Action != Delete {
+		return ""
+	}
+	words := make([]string, len(p.options.Inputs))
+	for i, word := range p.options.Inputs {
+		words[i] = text.Printable(text.ShellWord(word))
+	}
+	return strings.Join(words, " ")
+}
+
+func undoNote(sources []report.Source) string {
+	if len(sources) > 1 || sources[0].Cluster {
+		return " # in a cluster, once for each primary, with its --slots"
+	}
+	return ""
 }
 
 func (p *Plan) factNames() []string {

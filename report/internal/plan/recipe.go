@@ -32,7 +32,7 @@ func numberFact(name string, value func(k *scan.Key) int64) fact {
 }
 
 func newRecipe(o *Options, selection *analyze.Options) *recipe {
-	r := &recipe{files: []string{"prelude.lua"}, keysPerCall: 100}
+	r := &recipe{files: []string{"length.lua", "prelude.lua"}, keysPerCall: 100}
 	f := &selection.Filter
 	selectsBySize := f.Big || f.MinMemory > 0 || f.MinElements > 1
 	if f.Big || o.Gradual {
@@ -40,6 +40,11 @@ func newRecipe(o *Options, selection *analyze.Options) *recipe {
 		r.set("big_string_bytes", selection.Big.StringBytes)
 		r.set("big_elements", selection.Big.Elements)
 		r.set("big_collection_bytes", selection.Big.CollectionBytes)
+	}
+	leavesIdleTimes := o.Action == Index && selectsBySize // any other action touches its keys anyway
+	if f.IdleOver > 0 || leavesIdleTimes {
+		r.files = append(r.files, "idle.lua")
+		r.facts = append(r.facts, fact{"last_used", appendLastUsed})
 	}
 	if f.IdleOver > 0 {
 		r.recheck("idle time", "check_idle.lua")
@@ -50,7 +55,7 @@ func newRecipe(o *Options, selection *analyze.Options) *recipe {
 		r.facts = append(r.facts, fact{"type", appendType})
 	}
 	r.recheckTTL(o.Action, f)
-	if o.Action == Index && selectsBySize { // any other action touches its keys anyway
+	if leavesIdleTimes {
 		r.recheck("size", "check_untouched.lua")
 	}
 	r.recheckSize(f)
@@ -58,6 +63,7 @@ func newRecipe(o *Options, selection *analyze.Options) *recipe {
 	r.files = append(r.files, string(o.Action)+".lua")
 	if o.Action == Expire {
 		r.facts = append(r.facts, ttlFact(o.TTL, o.Jitter))
+		r.settings = append(r.settings, fmt.Sprintf("shorten = %t", o.Shorten))
 	}
 	if o.Action == Trim {
 		r.addTrim(o)
@@ -128,6 +134,14 @@ func appendExpiry(dst []byte, k *scan.Key) []byte {
 		return append(dst, '-')
 	}
 	return strconv.AppendInt(dst, k.ExpiresAt, 10)
+}
+
+// appendLastUsed appends a Unix time.
+func appendLastUsed(dst []byte, k *scan.Key) []byte {
+	if k.Idle < 0 {
+		return append(dst, '-')
+	}
+	return strconv.AppendInt(dst, k.Origin.Clock.Unix()-k.Idle, 10)
 }
 
 // length is what STRLEN, HLEN and their like reply.

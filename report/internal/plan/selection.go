@@ -14,15 +14,17 @@ import (
 
 // checkSelection refuses a selection that takes more than its author can have seen, for an action that removes data.
 func checkSelection(action Action, f *scan.Filter) error {
-	for _, pattern := range slices.Concat(f.Families, f.Match) {
+	for _, pattern := range slices.Concat(f.Rows, f.Families, f.Match) {
 		if before, found := strings.CutSuffix(pattern, "**"); found && !endsInEscape(before) {
-			return fmt.Errorf("%s is a remainder pattern, which also selects the families that a report lists beside it; "+
+			return fmt.Errorf("%s is a remainder pattern, which stands for keys of many families that a report does not name; "+
 				"name the families to %s, or use --match with a single * for a whole prefix", text.ShellWord(pattern), action)
 		}
 	}
 	switch {
 	case !selectsEverything(f):
 		return nil
+	case action == Expire:
+		return errors.New("plan expire needs a selection that spares some keys, such as --row 'cache:*', since every key that it takes will go")
 	case action == Trim:
 		return errors.New("plan trim needs a selection that spares some keys, such as --row 'events:*' or --type stream")
 	}
@@ -41,7 +43,7 @@ func selectsEverything(f *scan.Filter) bool {
 		f.Big || f.NoTTL || f.Expired || f.ExpiresWithin > 0 || f.IdleOver > 0
 	// An empty --exclude is what an unset shell variable leaves.
 	excludes := slices.ContainsFunc(f.Exclude, func(glob string) bool { return glob != "" })
-	return !narrowsByValue && !excludes && len(f.Families) == 0 && (len(f.Rows) == 0 || slices.Contains(f.Rows, "**")) &&
+	return !narrowsByValue && !excludes && len(f.Families)+len(f.Rows)+len(f.KeysFrom) == 0 &&
 		acceptsAnyName(f.Match, globMatches) && acceptsAnyName(f.Regexps, regexpMatches)
 }
 

@@ -3,11 +3,12 @@ package plan
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rdblens/rdblens/report/internal/scan"
 )
 
-func TestDeleteNeedsARealSelection(t *testing.T) {
+func TestAPlanThatRemovesDataNeedsARealSelection(t *testing.T) {
 	const everything, remainder = "needs a selection", "remainder pattern"
 	for _, c := range []struct {
 		filter  scan.Filter
@@ -23,6 +24,8 @@ func TestDeleteNeedsARealSelection(t *testing.T) {
 		{scan.Filter{Exclude: []string{""}}, everything},
 		{scan.Filter{MinElements: 1, MinMemory: 1}, everything},
 		{scan.Filter{Families: []string{"**"}}, remainder},
+		{scan.Filter{Rows: []string{"cache:**"}}, remainder},
+		{scan.Filter{KeysFrom: []string{"list"}}, ""},
 		{scan.Filter{Families: []string{"a:*", "cache:**"}, NoTTL: true}, remainder},
 		{scan.Filter{Match: []string{`cache\\**`}}, remainder},
 		{scan.Filter{Families: []string{`star\**`}}, ""},
@@ -31,9 +34,12 @@ func TestDeleteNeedsARealSelection(t *testing.T) {
 		{scan.Filter{Exclude: []string{"keep:*"}}, ""},
 		{scan.Filter{DBs: []int{3}}, ""},
 	} {
-		err := checkSelection(Delete, &c.filter)
-		if (err == nil) != (c.refusal == "") || err != nil && !strings.Contains(err.Error(), c.refusal) {
-			t.Errorf("%+v: got %v, want %q", c.filter, err, c.refusal)
+		for _, o := range []Options{{Action: Delete}, {Action: Expire, TTL: time.Second}, {Action: Trim, Keep: 1}} {
+			o.Batch = 1
+			err := o.Validate(&c.filter)
+			if (err == nil) != (c.refusal == "") || err != nil && !strings.Contains(err.Error(), c.refusal) {
+				t.Errorf("%s %+v: got %v, want %q", o.Action, c.filter, err, c.refusal)
+			}
 		}
 	}
 }

@@ -96,6 +96,13 @@ func (s *site) fill(kind, key string, n, size int) {
 // plan saves every node, and writes plan.sh from the dumps.
 func (s *site) plan(args ...string) {
 	s.Helper()
+	if out, code := s.tryPlan(args...); code != 0 {
+		s.Fatalf("rdblens plan %q: exit code %d\n%s", args, code, out)
+	}
+}
+
+func (s *site) tryPlan(args ...string) (output string, code int) {
+	s.Helper()
 	args = append([]string{"plan", "-o", s.path("plan.sh"), "--pause", "0"}, args...)
 	for i, node := range s.nodes {
 		dump := s.path(fmt.Sprintf("node%d.rdb", i))
@@ -103,9 +110,8 @@ func (s *site) plan(args ...string) {
 		args = append(args, dump)
 	}
 	var out strings.Builder
-	if code := cli.Run(s.Context(), args, &console.Env{Stdout: &out, Stderr: &out, Getenv: os.Getenv, Now: time.Now}); code != 0 {
-		s.Fatalf("rdblens %q: exit code %d\n%s", args, code, &out)
-	}
+	code = cli.Run(s.Context(), args, &console.Env{Stdout: &out, Stderr: &out, Getenv: os.Getenv, Now: time.Now})
+	return out.String(), code
 }
 
 func (s *site) path(name string) string { return filepath.Join(s.dir, name) }

@@ -202,3 +202,41 @@ func TestIdleTimesStopThePlanUnderLRM(t *testing.T) {
 		s.requireSame("left", s.do("KEYS", "*").Strings(), []string{"busy", "read"})
 	}
 }
+
+func TestIdleTimesThatTheServerCannotHaveMeasuredAreNotTrusted(t *testing.T) {
+	t.Parallel()
+	for _, server := range []string{testserver.Redis72, testserver.Redis74, testserver.Valkey91} {
+		t.Run(server, func(t *testing.T) {
+			s := newSite(t, server, "--maxmemory-policy", "allkeys-lru")
+			s.setAll("busy")
+			for _, name := range []string{"idle", "now shared", "read under LFU"} {
+				s.do("RESTORE", name, "0", s.do("DUMP", "busy").Text, "IDLETIME", "7200")
+			}
+			s.plan("delete", "--idle-over", "1h")
+			s.do("SET", "now shared", "42")
+			s.do("CONFIG", "SET", "maxmemory-policy", "allkeys-lfu")
+			s.do("GET", "read under LFU")
+			s.do("CONFIG", "SET", "maxmemory-policy", "allkeys-lru")
+			s.apply(1, 2, 0)
+			s.requireSame("left", s.do("KEYS", "*").Strings(), []string{"busy", "now shared", "read under LFU"})
+		})
+	}
+}
+
+func TestShortenLowersOnlyLongerTTLs(t *testing.T) {
+	onOldAndNew(t, func(s *site) {
+		s.setAll("cache:never", "other")
+		for name, ttl := range map[string]string{"cache:long": "15000000", "cache:short": "300", "cache:persisted": "15000000"} {
+			s.do("SET", name, "v", "EX", ttl)
+		}
+		s.plan("expire", "--ttl", "7d", "--shorten", "--match", "cache:*")
+		s.do("PERSIST", "cache:persisted")
+		keys := s.keyspace()
+		s.apply(2, 2, 0)
+		keys = s.requireChanges(keys, changes{retimed: []string{"cache:long", "cache:never"}})
+		if left := time.Until(keys["cache:long"].expiry); left.Round(time.Hour) != 7*24*time.Hour {
+			s.Errorf("the TTL is %v", left)
+		}
+		s.apply(0, 4, 0)
+	})
+}

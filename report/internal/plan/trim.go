@@ -3,6 +3,7 @@ package plan
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report/internal/scan"
@@ -18,9 +19,18 @@ const (
 	Tail End = "tail" // where RPUSH adds
 )
 
-// ErrNewestUnknown is the error of a scan that meets a list to trim while [Options.Newest] is not set.
-var ErrNewestUnknown = errors.New("the selection holds lists, and a dump cannot tell which end of a list is the newest; " +
-	"add --newest head if they are filled by LPUSH, or --newest tail if by RPUSH")
+// ErrWouldGuess is the class of a scan's error for keys of which a trim cannot tell the oldest elements.
+var ErrWouldGuess = errors.New("the plan would have to guess what is old")
+
+var errNewestUnknown = fmt.Errorf("%w: the selection holds lists, and a dump cannot tell which end of a list is the newest; "+
+	"add --newest head if they are filled by LPUSH, or --newest tail if by RPUSH", ErrWouldGuess)
+
+// The IDs that are taken for times lie between September 2001 and a little after the save.
+// Counters and times in seconds are lower, and finer times higher.
+const (
+	firstTimeID = 1_000_000_000_000
+	clockSkew   = 24 * time.Hour
+)
 
 func (o *Options) validateTrim() error {
 	switch {
@@ -40,10 +50,40 @@ func (o *Options) excess(k *scan.Key) int64 {
 	return 0
 }
 
+// checkTrim refuses a key that has excess elements, if nothing tells which they are.
+func (o *Options) checkTrim(k *scan.Key, entries *entryIndex) error {
+	if k.Type == parser.List && o.Newest == "" {
+		return errNewestUnknown
+	}
+	if o.KeepFor == 0 {
+		return nil
+	}
+	for _, id := range []parser.StreamID{entries.id(0), entries.last} {
+		if id.Ms < firstTimeID || id.Ms > uint64(k.Origin.Clock.Add(clockSkew).UnixMilli()) {
+			return fmt.Errorf("%w: --keep-for goes by IDs that are times in milliseconds, but %.200s has the ID %s; "+
+				"trim it with --keep, or leave it out with --exclude", ErrWouldGuess, text.Quote(k.Key), id)
+		}
+	}
+	return nil
+}
+
+// removable returns how many of a key's elements the trim would remove, were the server as in the dump.
+func (o *Options) removable(k *scan.Key, entries *entryIndex) int64 {
+	count := o.excess(k)
+	if k.Type != parser.Stream {
+		return count
+	}
+	oldestKept := uint64(max(0, o.Now.Add(-o.KeepFor).UnixMilli()))
+	return min(count, entries.countBefore(func(id parser.StreamID) bool {
+		return o.KeepFor > 0 && id.Ms >= oldestKept || !o.TrimUnread && entries.isNeeded(id)
+	}))
+}
+
 func (r *recipe) addTrim(o *Options) {
 	r.set("keep", int64(o.Keep))
 	if o.KeepFor > 0 {
 		r.set("keep_for_ms", o.KeepFor.Milliseconds())
+		r.settings = append(r.settings, fmt.Sprintf("first_time_id = '%d-0'", firstTimeID))
 	}
 	r.settings = append(r.settings, fmt.Sprintf("newest = '%s'", o.Newest), fmt.Sprintf("trim_unread = %t", o.TrimUnread))
 	r.facts = append(r.facts,
@@ -54,11 +94,11 @@ func (r *recipe) addTrim(o *Options) {
 }
 
 func (p *Plan) trimSummary() string {
+	noun, kept := "key", "newest "+text.Counted(int64(p.options.Keep), "element")
 	if p.options.KeepFor > 0 {
-		return fmt.Sprintf("Trim %s to the entries of the last %s", text.Counted(p.keys(), "stream"), span(p.options.KeepFor))
+		noun, kept = "stream", "entries of the last "+span(p.options.KeepFor)
 	}
-	return fmt.Sprintf("Trim %s to the newest %s, removing up to %s", text.Counted(p.keys(), "key"),
-		text.Counted(int64(p.options.Keep), "element"), text.Count(p.sums.excess))
+	return fmt.Sprintf("Trim %s to the %s, removing %s as of the dump", text.Counted(p.keys(), noun), kept, text.Counted(p.sums.removable, "element"))
 }
 
 func (o *Options) trimMethod() []string {

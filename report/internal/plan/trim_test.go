@@ -5,6 +5,7 @@ package plan_test
 import (
 	"fmt"
 	"strconv"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -75,6 +76,7 @@ func TestTrimSparesWhatAGroupNeeds(t *testing.T) {
 		s.do("XREADGROUP", "GROUP", "g", "c", "STREAMS", "pending", ">")
 		s.do("XACK", "pending", "g", "99-0", "101-0")
 		s.plan("trim", "--keep", "5", "--type", "stream", "--batch", "25")
+		s.run(0, "removing 338 elements") // 0 + 9 + 99 + 115 + 115, since the next group is not in the dump
 		s.do("XGROUP", "CREATE", "late", "g", "50-0")
 		s.run(0, "trimmed 1, skipped 0 (no longer as selected), already gone 0, held back 4 ", "--apply")
 		s.requireEntries("unread", "1-0", 120)
@@ -102,6 +104,7 @@ func TestTrimByAgeInACluster(t *testing.T) {
 	s.fill("zset", "events:zset", 10, 1)
 	keys := s.keyspace()
 	s.plan("trim", "--keep-for", "7d", "--match", "events:*", "--batch", "4")
+	s.run(0, "removing 23 elements")
 	s.apply(1, 1, 0)
 	s.requireChanges(keys, changes{written: []string{"events:old"}})
 	s.requireEntries("events:old", daysAgo(7), 7)
@@ -114,4 +117,21 @@ func TestInterruptedTrimIsFinishedByARerun(t *testing.T) {
 	s.interrupt("xtrim", syscall.SIGTERM)
 	s.apply(1, 0, 0)
 	s.requireEntries("events", "41-0", 10)
+}
+
+func TestTrimByAgeNeedsIDsThatAreTimes(t *testing.T) {
+	s := newSite(t, testserver.Redis74)
+	now := time.Now()
+	for name, id := range map[string]int64{"versions": 1, "seconds": now.Unix(), "microseconds": now.UnixMicro()} {
+		s.do("XADD", name, strconv.FormatInt(id, 10)+"-0", "f", "v")
+		if out, code := s.tryPlan("trim", "--keep-for", "7d", "--match", name); code != 2 || !strings.Contains(out, name+" has the ID") {
+			t.Errorf("%s: exit code %d and %q", name, code, out)
+		}
+	}
+	s.do("XADD", "replaced", "*", "f", "v")
+	s.plan("trim", "--keep-for", "7d", "--match", "replaced")
+	s.do("DEL", "replaced")
+	s.addEntries("replaced", 5)
+	s.apply(0, 1, 0)
+	s.requireEntries("replaced", "1-0", 5)
 }

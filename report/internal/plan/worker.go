@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/rdblens/rdblens/parser"
@@ -12,13 +13,17 @@ import (
 
 // A worker turns a batch of keys into lines of the plan.
 type worker struct {
-	plan    *Plan
-	shaper  *keyname.Shaper          // nil without an identifier
-	trimmed *family.Buffer[struct{}] // nil unless the action is Trim
-	text    []byte
-	lines   []line
-	runs    []databaseRun
-	sums    selectionSums
+	plan      *Plan
+	shaper    *keyname.Shaper          // nil without an identifier
+	trimmed   *family.Buffer[struct{}] // nil unless the action is Trim
+	entries   *entryIndex              // likewise
+	witnesses witnessReader
+	refusal   error // the first of the batch
+
+	text  []byte
+	lines []line
+	runs  []databaseRun
+	sums  selectionSums
 }
 
 // A databaseRun is the neighboring lines of one database.
@@ -28,12 +33,27 @@ type databaseRun struct {
 	databaseSums
 }
 
+// Visitors implements [scan.VisitingWorker].
+func (w *worker) Visitors() []parser.Visitor {
+	if w.entries == nil {
+		return nil
+	}
+	return []parser.Visitor{w.entries}
+}
+
+// Watcher implements [scan.WatchingWorker].
+func (w *worker) Watcher(mayBeSelected func() bool) parser.Visitor {
+	w.witnesses.mayBeSelected = mayBeSelected
+	return &w.witnesses
+}
+
 func (w *worker) Add(k *scan.Key) {
 	member, isWanted := w.admit(k)
 	if !isWanted {
 		w.sums.leftOut++
 		return
 	}
+	w.witnesses.noteSelected(k)
 	p, run, slot := w.plan, w.runIn(k.DB), keyname.Slot(k.Key)
 	text := strconv.AppendInt(append(w.text, run.prefix...), int64(slot), 10)
 	text = appendWord(append(text, ' '), k.Key)
@@ -68,10 +88,12 @@ func (w *worker) admit(k *scan.Key) (member []byte, isWanted bool) {
 		member = w.plan.identifier.of(k.Key, w.shaper)
 		return member, len(member) > 0 && string(k.Key) != o.Into
 	case Trim:
-		excess := o.excess(k)
-		w.sums.excess += excess
-		w.sums.hasLists = w.sums.hasLists || excess > 0 && k.Type == parser.List
-		return nil, excess > 0
+		if o.excess(k) == 0 {
+			return nil, false
+		}
+		w.sums.removable += o.removable(k, w.entries)
+		w.refusal = cmp.Or(w.refusal, o.checkTrim(k, w.entries), w.entries.spools.Err())
+		return nil, true
 	default:
 		return nil, true
 	}
@@ -86,14 +108,12 @@ func (w *worker) runIn(db int) *databaseRun {
 
 func (w *worker) Commit() error {
 	p, text, lines := w.plan, w.text, w.lines
-	if w.sums.hasLists && p.options.Newest == "" {
-		return ErrNewestUnknown
+	if w.refusal != nil {
+		return w.refusal
 	}
+	w.witnesses.commit()
 	for _, run := range w.runs {
-		taken, err := p.spool.add(run.db, lines[:run.keys], text)
-		if err != nil {
-			return err
-		}
+		taken := p.lines.add(run.db, lines[:run.keys], text)
 		text, lines = text[taken:], lines[run.keys:]
 		sums := p.databases[run.db]
 		p.databases[run.db] = databaseSums{sums.keys + run.keys, sums.memoryBytes + run.memoryBytes, sums.memberBytes + run.memberBytes}
@@ -104,10 +124,10 @@ func (w *worker) Commit() error {
 		}
 	}
 	p.sums.leftOut += w.sums.leftOut
-	p.sums.excess += w.sums.excess
+	p.sums.removable += w.sums.removable
 	w.text, w.lines, w.runs, w.sums = w.text[:0], w.lines[:0], w.runs[:0], selectionSums{}
-	if cap(w.text) > spoolWindow {
+	if cap(w.text) > sortWindow {
 		w.text = nil // or every worker would keep room for the longest name
 	}
-	return nil
+	return p.spools.Err()
 }

@@ -14,6 +14,7 @@ type Filter struct {
 	Exclude  []string // globs that a key must not match
 	Families []string // family patterns
 	Rows     []string // patterns of a report's rows, which a first pass must find
+	KeysFrom []string // plans and listings, which must be read into a [KeySet]
 	Regexps  []string
 	Types    []string // as TYPE replies, or "module" for any module's
 	DBs      []int
@@ -36,6 +37,7 @@ type Filter struct {
 func (f Filter) Canonical() Filter {
 	f.Match, f.Exclude, f.Families, f.Regexps = sortedSet(f.Match), sortedSet(f.Exclude), sortedSet(f.Families), sortedSet(f.Regexps)
 	f.Rows, f.Contains, f.ContainsRegexps = sortedSet(f.Rows), sortedSet(f.Contains), sortedSet(f.ContainsRegexps)
+	f.KeysFrom = sortedSet(f.KeysFrom)
 	f.DBs = slices.Compact(slices.Sorted(slices.Values(f.DBs)))
 	f.Types = slices.Clone(f.Types)
 	for i, name := range f.Types {

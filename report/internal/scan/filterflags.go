@@ -24,6 +24,7 @@ func (f *Filter) flags() []flag {
 		listFlag("--exclude", &f.Exclude, strings.Clone, parseText),
 		listFlag("--family", &f.Families, strings.Clone, parseText),
 		listFlag("--row", &f.Rows, strings.Clone, parseText),
+		listFlag("--keys-from", &f.KeysFrom, strings.Clone, parseText),
 		listFlag("--regex", &f.Regexps, strings.Clone, parseText),
 		listFlag("--type", &f.Types, strings.Clone, parseText),
 		listFlag("--db", &f.DBs, strconv.Itoa, strconv.Atoi),

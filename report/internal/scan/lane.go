@@ -19,6 +19,7 @@ type lane struct {
 	clockMs    int64
 	passedHead bool // the current key did
 	skipped    skipped
+	names      NameSample
 }
 
 func newLane(s *Scan, newWorkers []func() Worker, waitForTurn func(number int) error) *lane {
@@ -29,6 +30,7 @@ func newLane(s *Scan, newWorkers []func() Worker, waitForTurn func(number int) e
 		l.search = &laneSearch{Finder: search.NewFinder(), table: s.unsearched, unsearched: s.unsearched.NewBuffer()}
 		visitors = append(visitors, l.search.Finder)
 	}
+	var watchers []parser.Visitor
 	for _, newWorker := range newWorkers {
 		worker := newWorker()
 		l.workers = append(l.workers, worker)
@@ -41,12 +43,15 @@ func newLane(s *Scan, newWorkers []func() Worker, waitForTurn func(number int) e
 		if visiting, ok := worker.(VisitingWorker); ok {
 			visitors = append(visitors, visiting.Visitors()...)
 		}
+		if watching, ok := worker.(WatchingWorker); ok {
+			watchers = append(watchers, watching.Watcher(func() bool { return l.passedHead }))
+		}
 	}
 	visitor := parser.MultiVisitor(visitors...)
 	if len(s.selector.Head)+len(s.selector.State) > 0 {
 		visitor = parser.FilterVisitor(visitor, l.testHead)
 	}
-	l.batch = parser.NewBatch(visitor)
+	l.batch = parser.NewBatch(parser.MultiVisitor(append([]parser.Visitor{visitor}, watchers...)...))
 	return l
 }
 
@@ -65,6 +70,9 @@ func (l *lane) decode() error {
 				return nil
 			}
 			return err
+		}
+		if s.samplesNames {
+			l.names.addKey(entry)
 		}
 		if !l.passedHead {
 			l.skipped.add(entry)
@@ -100,6 +108,9 @@ func (l *lane) commit() error {
 	l.scan.skipped.keys += l.skipped.keys
 	l.scan.skipped.withIdleTime += l.skipped.withIdleTime
 	l.skipped = skipped{}
+	for _, hash := range l.names {
+		l.scan.names.add(hash)
+	}
 	if l.search != nil {
 		return l.search.commit()
 	}

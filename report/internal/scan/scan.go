@@ -42,6 +42,8 @@ type Dump struct {
 	Input string
 	// NeverStalls says that Src is a stored file. A read from a pipe costs more, since it must be possible to give it up.
 	NeverStalls bool
+	// SampleNames asks for [Scan.Names].
+	SampleNames bool
 }
 
 // Options say which keys count, and how they are measured.
@@ -68,6 +70,9 @@ type Scan struct {
 	passesUnselected bool
 	unsearched       *family.Table[obstacleCounts] // nil if the selection has no search
 
+	samplesNames bool
+	names        NameSample
+
 	skipped skipped
 	ran     bool
 	err     error // what ended the run early
@@ -87,7 +92,7 @@ func Open(d Dump, o Options) (*Scan, error) {
 	}
 	return &Scan{
 		src: src, reader: reader, input: d.Input, commandBytes: d.CommandBytes, cores: cmp.Or(max(d.Cores, 0), runtime.GOMAXPROCS(0)),
-		model: model.WithAllocator(o.Allocator), selector: o.Selector, big: o.Big,
+		model: model.WithAllocator(o.Allocator), selector: o.Selector, big: o.Big, samplesNames: d.SampleNames,
 		origin: report.Origin{Name: d.Name, SavedAt: info.SavedAt, Clock: cmp.Or(info.SavedAt, d.ModTime, time.Now()).UTC()},
 	}, nil
 }
@@ -140,6 +145,7 @@ func (s *Scan) Run(ctx context.Context, mostLanes int, newWorkers ...func() Work
 	}
 	// With one lane to spare, a core has work while another lane waits its turn.
 	s.err = runPipeline(ctx, s, min(s.cores+1, mostLanes), newWorkers)
+	s.err = cmp.Or(s.err, s.selector.Listed.Err())
 	if late, ok := s.src.src.(interface{ CommandBytes() int64 }); ok && s.err == nil {
 		s.commandBytes = late.CommandBytes()
 	}

@@ -11,6 +11,8 @@ type Selector struct {
 	// Search, if set, is what the value must hold. Families say how to sum up the values that it cannot look into.
 	Search   *Search
 	Families family.Options
+	// Listed is the set that a Head test goes by, if there is one.
+	Listed *KeySet
 	// ByIdleTime says that a Head test needs idle times, which not every dump has.
 	ByIdleTime bool
 }

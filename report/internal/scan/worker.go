@@ -22,6 +22,14 @@ type VisitingWorker interface {
 	Visitors() []parser.Visitor
 }
 
+// A WatchingWorker also sees the keys that are not selected.
+type WatchingWorker interface {
+	Worker
+	// Watcher is called once. Its visitor sees every key. From Begin on,
+	// mayBeSelected tells whether the key has passed the tests that come before its value.
+	Watcher(mayBeSelected func() bool) parser.Visitor
+}
+
 // An OrderedWorker may change what workers share in the middle of a batch, as to write a value that it cannot hold.
 type OrderedWorker interface {
 	Worker

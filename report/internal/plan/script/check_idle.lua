@@ -5,6 +5,6 @@ if (redis.REDIS_VERSION_NUM or 0) >= 0x080600 and string.find(call('INFO', 'memo
 end
 
 -- Still idle. This comes first, since reading a value resets its idle time.
-table.insert(checks, function(key)
-  return call('OBJECT', 'IDLETIME', key) >= plan.idle_seconds
+table.insert(checks, function(key, _, line)
+  return (idle_time(key, line) or -1) >= plan.idle_seconds
 end)

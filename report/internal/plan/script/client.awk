@@ -2,17 +2,23 @@ BEGIN {
 	facts = ENVIRON["PLAN_FACTS"] + 0
 	trims = ENVIRON["PLAN_ACTION"] == "trim"
 	into = ENVIRON["PLAN_INTO"]
-	lines = split(ENVIRON["PLAN_LUA"], line, "\n")
-	for (i = 1; i <= lines; i++) {
-		sub(/^[ \t]*(--.*)?/, "", line[i])
-		if (line[i] != "") lua = lua line[i] " "
-	}
+	change_lua = one_line(ENVIRON["PLAN_LUA"])
+	witness_lua = one_line(ENVIRON["PLAN_WITNESS_LUA"])
+}
+
+# A key whose TTL has run out may have gone, or been written anew.
+$1 == "#has" && NF == 9 {
+	may = $4 != "-" && $4 / 1000 < ENVIRON["PLAN_NOW"] + 60 ? "change" : $5
+	witness[++witnesses] = "1 " $3 " " $2 " " may " " $6 " " $7 " " $8 " " $9
 }
 
 $1 == "#key" {
 	gradual = NF == 6 + facts
 	if ((NF != 4 + facts && !gradual) || $2 !~ /^[0-9]+$/) fail("line " NR " of the plan is damaged")
-	if (!probed++) probe()
+	if (!probed++) {
+		probe()
+		if (!ENVIRON["PLAN_ANY_SERVER"]) recognize_server()
+	}
 	# A batch is so many keys, or for a trim so many elements.
 	weight = trims ? $NF : 1
 	if (gradual || batch_weight + weight > ENVIRON["PLAN_BATCH"] + 0) end_batch()
@@ -26,7 +32,17 @@ END {
 	if (failed) exit 1
 	if (!complete) fail("the file was cut short while it ran")
 	end_batch()
+	if (done && ENVIRON["PLAN_UNDO"] != "") print ENVIRON["PLAN_UNDO"]
 	print counts()
+}
+
+function one_line(text,    i, count, line, joined) {
+	count = split(text, line, "\n")
+	for (i = 1; i <= count; i++) {
+		sub(/^[ \t]*(--.*)?/, "", line[i])
+		if (line[i] != "") joined = joined line[i] " "
+	}
+	return "\"" joined "\""
 }
 
 # Change nothing unless every database can be reached. The key is not touched,
@@ -35,6 +51,26 @@ function probe(    i, count, databases) {
 	count = split(ENVIRON["PLAN_DATABASES"], databases, " ")
 	for (i = 1; i <= count; i++) queue(1, " " $4, "probe " databases[i])
 	send()
+}
+
+# The server has moved on since the dump, so a third of the witnesses is enough.
+# Those that can show only their type count if no other is there. One that this
+# user may not read gives no reply, and does not count.
+function recognize_server(    i, outcomes, same, different, present, missing) {
+	print "CLIENT NO-TOUCH ON" > (ENVIRON["PLAN_COMMANDS"])
+	for (i = 1; i <= witnesses; i++) print "EVAL " witness_lua " " witness[i] > (ENVIRON["PLAN_COMMANDS"])
+	outcomes = exchange()
+	same = gsub(/s/, "", outcomes)
+	different = gsub(/d/, "", outcomes)
+	present = gsub(/p/, "", outcomes)
+	missing = gsub(/m/, "", outcomes)
+	if (!same && !different) same = present
+	if (same && 2 * same >= different + missing) return
+	complain(sprintf("this server does not look like the one that the dump is from, so nothing was changed.\n" \
+		"plan: of a sample of the dump's keys, it has %d as they were and %d with other values, and lacks %d that should be there.\n" \
+		"plan: check REDIS_CLI, or write the plan from a newer dump. If it is the right server, add --any-server.", same, different, missing))
+	failed = 1
+	exit 1
 }
 
 # One call takes keys of one database and one slot, so that it suits a cluster too.
@@ -105,7 +141,7 @@ function change_in_steps(count, keys, arguments,    state) {
 }
 
 function queue(count, keys, arguments) {
-	print "EVAL \"" lua "\" " count keys " " arguments " end" > (ENVIRON["PLAN_COMMANDS"])
+	print "EVAL " change_lua " " count keys " " arguments " end" > (ENVIRON["PLAN_COMMANDS"])
 	queued++
 }
 
@@ -118,9 +154,23 @@ function send_paced() {
 
 # redis-cli exits 0 and carries on after most failures, so nothing counts as
 # success but one reply from our own Lua for each command.
-function send(    client, text, replies, joined, other, refused) {
+function send(    outcomes) {
 	if (!queued) return ""
+	outcomes = exchange()
+	if (replies != queued || refused) {
+		gsub(/[^\n -~]/, "?", other)
+		if (other ~ /MOVED|ASK /) other = other "\nThis is a cluster: add -c to REDIS_CLI."
+		fail("redis-cli did not report success. It said:" (other == "" ? " nothing" : other))
+	}
+	queued = 0
+	return outcomes
+}
+
+# Returns the replies of our own Lua, joined. Sets replies to their number, and other to all else that the client said.
+function exchange(    client, text, joined) {
 	close(ENVIRON["PLAN_COMMANDS"])
+	replies = refused = 0
+	other = ""
 	client = "set -f; exec 2>&1; kill -0 \"$PLAN_PID\" && exec $REDIS_CLI <\"$PLAN_COMMANDS\""
 	while ((client | getline text) > 0) {
 		if (text ~ /^"?rdblens:[a-z=0-9]*"?\r?$/) {
@@ -133,12 +183,6 @@ function send(    client, text, replies, joined, other, refused) {
 		}
 	}
 	close(client)
-	if (replies != queued || refused) {
-		gsub(/[^\n -~]/, "?", other)
-		if (other ~ /MOVED|ASK /) other = other "\nThis is a cluster: add -c to REDIS_CLI."
-		fail("redis-cli did not report success. It said:" (other == "" ? " nothing" : other))
-	}
-	queued = 0
 	return joined
 }
 
@@ -161,6 +205,7 @@ function complain(message) {
 
 function fail(message) {
 	complain(message "\nplan: stopped. Before this batch: " counts() ". It is safe to run the plan again.")
+	if (done && ENVIRON["PLAN_UNDO"] != "") complain(ENVIRON["PLAN_UNDO"])
 	failed = 1
 	exit 1
 }

@@ -5,6 +5,7 @@
 # To carry it out:      REDIS_CLI="redis-cli -h HOST" sh plan.sh --apply
 #
 # Add -c for a cluster. It is safe to interrupt the plan and to run it again.
+# It changes nothing on a server that lacks the dump's data, unless you add --any-server.
 # The keys are listed at the end of this file. Remove a line to spare its key.
 
 # A shell runs none of this until it has read the closing brace.
@@ -13,6 +14,7 @@ set -u
 plan_file=$0
 summary={{.Summary}}
 saved_at={{.SavedAt}}
+undo_inputs={{.UndoInputs}} undo_note={{.UndoNote}}
 
 export LC_ALL=C
 export REDIS_CLI="${REDIS_CLI-redis-cli}"
@@ -54,18 +56,27 @@ describe() {
 	echo 'This was a dry run: no server was contacted. Set REDIS_CLI and add --apply to carry it out.'
 }
 
+# The line may end up in a log, so it leaves out any password.
+undo_line() {
+	[ -n "$undo_inputs" ] || return 0
+	file=$(printf '%s\n' "$plan_file" | sed "s/'/'\\\\''/g; /[^A-Za-z0-9_.\\/-]/s/.*/'&'/")
+	client=$(printf '%s\n' "$REDIS_CLI" | sed -E 's/ (-a|--pass) +[^ ]+/ \1 PASSWORD/g; s|(://([^ :@]*:)?)[^ ]*@|\1PASSWORD@|g; s/(_AUTH=)[^ ]*/\1PASSWORD/g')
+	printf 'To undo: rdblens export --keys-from %s -f resp %s | %s --pipe%s' "$file" "$undo_inputs" "$client" "$undo_note"
+}
+
 apply() {
 	is_piped && die 'save the plan to a file and run that, since a pipe may end early' 2
 	[ -n "$REDIS_CLI" ] || die 'REDIS_CLI is set but empty; give it a client, such as "redis-cli -h HOST"' 2
 	require_whole_file
 	PLAN_COMMANDS=$(mktemp) || die 'cannot create a temporary file'
 	trap 'rm -f "$PLAN_COMMANDS"' EXIT
-	PLAN_LUA=$(server_side) || exit 1
+	PLAN_LUA=$(server_side) && PLAN_WITNESS_LUA=$(witness_side) || exit 1
+	PLAN_UNDO=$(undo_line) PLAN_NOW=$(date +%s)
 	program=$(client_side) || exit 1
-	export PLAN_COMMANDS PLAN_LUA PLAN_PID=$$
+	export PLAN_COMMANDS PLAN_LUA PLAN_WITNESS_LUA PLAN_UNDO PLAN_NOW PLAN_PID=$$ PLAN_ANY_SERVER="$1"
 	# A shell handles signals at once only while it waits for a background job.
 	awk "$program" <"$plan_file" &
-	trap 'kill $! 2>/dev/null; wait; die "interrupted; run the plan again to finish" 130' HUP INT TERM
+	trap 'kill $! 2>/dev/null; wait; die "interrupted; run the plan again to finish${PLAN_UNDO:+. $PLAN_UNDO}" 130' HUP INT TERM
 	wait $! || exit 1
 }
 
@@ -76,6 +87,13 @@ server_side() {
 END_OF_LUA
 }
 
+# Before that, it compares a few keys with what the dump held. This changes nothing.
+witness_side() {
+	cat <<'END_OF_LUA'
+{{.WitnessLua -}}
+END_OF_LUA
+}
+
 # This feeds the keys to redis-cli, and checks each reply.
 client_side() {
 	cat <<'END_OF_AWK'
@@ -83,13 +101,17 @@ client_side() {
 END_OF_AWK
 }
 
-case "$#:${1-}" in
-0: | 1:--dry-run) describe ;;
-1:--apply) apply ;;
-*) die 'usage: REDIS_CLI="redis-cli -h HOST" sh plan.sh [--apply]' 2 ;;
+case "$*" in
+'' | --dry-run) describe ;;
+--apply) apply '' ;;
+'--apply --any-server' | '--any-server --apply') apply yes ;;
+*) die 'usage: REDIS_CLI="redis-cli -h HOST" sh plan.sh [--apply [--any-server]]' 2 ;;
 esac
 exit
 }
 
-# Names are quoted as redis-cli reads them. The shell never does.
+# These keys only tell the dump's server from others. Their names are in hexadecimal, so that a search finds none.
+#    db name expires_at_ms may type test expected digest
+{{.Witnesses}}
+# The keys of the plan. Names are quoted as redis-cli reads them. The shell never does.
 #    {{.Columns}}

@@ -1,14 +1,7 @@
 local DONE, SKIPPED, GONE = 'd', 's', 'g'
-local call = redis.call
 -- Each check is given a key, its type, and its line of the plan. The checks of
 -- size come last, and SIZE_UNCHANGED stands for them all.
 local checks, modes, SIZE_UNCHANGED = {}, {}, {}
-
-local function length(key, kind)
-  local commands = {string = 'STRLEN', list = 'LLEN', set = 'SCARD', zset = 'ZCARD',
-    hash = 'HLEN', stream = 'XLEN', array = 'ARCOUNT'}
-  return commands[kind] and call(commands[kind], key) or 1
-end
 
 local function line_of(n)
   local line = {}

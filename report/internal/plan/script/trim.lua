@@ -34,7 +34,7 @@ local function removable_entries(key, most)
   local entries = call('XRANGE', key, '-', '+', 'COUNT', most)
   for i, entry in ipairs(entries) do
     local id = sortable(entry[1])
-    if first_kept and id >= first_kept then return i - 1 end
+    if first_kept and (id >= first_kept or id < sortable(plan.first_time_id)) then return i - 1 end
     if is_needed(id) then return i - 1, true end
   end
   return #entries

@@ -1,0 +1,59 @@
+local SAME, DIFFERENT, PRESENT, MISSING = 's', 'd', 'p', 'm'
+local key, may, kind, test, expected = KEYS[1], ARGV[2], ARGV[3], ARGV[4], {ARGV[5], ARGV[6]}
+
+local function digest(text)
+  return tonumber(string.sub(redis.sha1hex(string.sub(text, 1, 4096)), 1, 4), 16)
+end
+
+local function is_expected(i, number)
+  return tonumber(expected[i]) == number
+end
+
+-- Each returns nothing where it cannot tell.
+local tests = {}
+
+function tests.contents()
+  if not is_expected(1, length(key, kind)) then return DIFFERENT end
+  local sum = 0
+  for _, text in ipairs(kind == 'string' and {call('GETRANGE', key, 0, 4095)} or call(kind == 'set' and 'SMEMBERS' or 'HGETALL', key)) do
+    sum = sum + digest(text)
+  end
+  return is_expected(2, sum % 65536) and SAME or DIFFERENT
+end
+
+-- A list or sorted set that grows, or is trimmed, keeps one of its ends.
+function tests.ends()
+  for index = -1, 0 do
+    local found = digest(call(kind == 'list' and 'LRANGE' or 'ZRANGE', key, index, index)[1])
+    if is_expected(1, found) or is_expected(2, found) then return SAME end
+  end
+  return DIFFERENT
+end
+
+function tests.length()
+  local ratio = length(key, kind) / expected[1]
+  return ratio == 1 and SAME or (ratio < 0.5 or ratio > 2) and DIFFERENT
+end
+
+function tests.entry()
+  if #call('XRANGE', key, expected[1], expected[1]) > 0 then return SAME end
+  return #call('XRANGE', key, '-', expected[1], 'COUNT', 1) > 0 and DIFFERENT
+end
+
+function tests.last_used()
+  return math.abs(call('TIME')[1] - call('OBJECT', 'IDLETIME', key) - expected[1]) <= 2 and SAME
+end
+
+function tests.type() end
+
+local function examine()
+  local found = call('TYPE', key).ok
+  if found == 'none' then return may == 'stay' and MISSING or '' end
+  if found ~= kind then return DIFFERENT end
+  local allowed, outcome = pcall(tests[test])
+  if not allowed or outcome == DIFFERENT and may == 'change' then return PRESENT end
+  return outcome or PRESENT
+end
+
+call('SELECT', ARGV[1])
+return 'rdblens:' .. examine()
