@@ -71,14 +71,12 @@ func (h *moduleHeap) String(n int64) int64     { return h.model.object(&parser.T
 func (h *moduleHeap) DictKey(key []byte)       { h.dict.add(key[:min(len(key), maxRaxPrefix)]) }
 
 func (h *moduleHeap) EndDict() (bytes, reported int64) {
-	const guessPerNode = 244
-	m, tree, header := h.model, h.dict.end(), int64(pointerBytes) // RedisModuleDict
-	if m.raxAccounting == countsAllRaxes {
-		header += 8 // for its running size
+	const dictBytes, guessPerNode = 8, 244 // RedisModuleDict
+	m, tree := h.model, h.dict.end()
+	bytes = dictBytes + m.allocation(m.rax) + tree.bytes
+	if m.countsModuleDicts {
+		bytes += 8 // for its running size
+		return bytes, bytes
 	}
-	bytes = header + m.allocation(m.rax) + tree.bytes
-	if m.raxAccounting == guessesIDRaxes {
-		return bytes, header + m.rax + guessPerNode*tree.nodes
-	}
-	return bytes, bytes
+	return bytes, dictBytes + m.rax + guessPerNode*tree.nodes
 }

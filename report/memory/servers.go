@@ -52,6 +52,7 @@ type server struct {
 	unroundedSDSBelow    int64 // a shorter sds counts as what it asked for
 	countsBareMembers    bool  // as they are, and not at a dictEntry each
 	omitsStreamHeader    bool
+	countsModuleDicts    bool // as they are, and not at a flat price per node
 	omitsName            bool // unless the value is an embedded string
 
 	// The keyspace.
@@ -134,7 +135,7 @@ var (
 		s.ttlsHeader = 96
 	})
 	redis88 = redis86.next("redis-8.8", measured, func(s *server) {
-		s.rdbVersion, s.group, s.keysHeader = 14, 64, 96
+		s.rdbVersion, s.group, s.keysHeader, s.countsModuleDicts = 14, 64, 96, true
 	})
 	redis810 = redis88.next("redis-8.10", fromSource, func(s *server) {
 		s.rdbVersion, s.templatesHashes = 15, true

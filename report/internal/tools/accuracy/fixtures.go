@@ -27,17 +27,7 @@ func (o *options) writeFixtures(scratch string) error {
 		if err := compress(filepath.Join(o.fixtures, writer+".rdb.gz"), dump); err != nil {
 			return err
 		}
-		record := func(loader string, t trial) error {
-			f, err := t.load(loader, dump, saved.port)
-			if err != nil {
-				return err
-			}
-			header := []string{"dump " + writer + ".rdb.gz", "server " + loader, fmt.Sprint("rise ", f.total)}
-			for _, line := range t.loaderSettings() {
-				header = append(header, "config "+line)
-			}
-			return os.WriteFile(filepath.Join(o.fixtures, loader+"-"+t.name+".txt"), f.text(header), 0o644)
-		}
+		record := func(loader string, t trial) error { return o.record(&t, loader, dump, saved.port) }
 		for _, t := range []trial{{name: "default"}, {name: "tuned", loading: tuned}, {name: "cluster", cluster: true}} {
 			err = errors.Join(err, record(writer, t))
 		}
@@ -51,6 +41,38 @@ func (o *options) writeFixtures(scratch string) error {
 		}
 	}
 	return nil
+}
+
+// writeModuleFixtures has each server write a dump for each trial of the modules that it is given.
+func (o *options) writeModuleFixtures(scratch string) error {
+	for _, server := range o.servers {
+		for _, plain := range moduleTrials(o.seed, 1) {
+			t, name := o.withModules(plain, server), server+"-"+plain.name+".rdb"
+			dump := filepath.Join(scratch, name)
+			if _, err := t.write(server, dump); errors.Is(err, errNotApplicable) {
+				continue
+			} else if err != nil {
+				return err
+			}
+			if err := errors.Join(compress(filepath.Join(o.fixtures, name+".gz"), dump), o.record(t, server, dump, 0)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// record writes down what a server says once it has loaded a dump.
+func (o *options) record(t *trial, loader, dump string, port int) error {
+	f, err := t.load(loader, dump, port)
+	if err != nil {
+		return err
+	}
+	header := []string{"dump " + filepath.Base(dump) + ".gz", "server " + loader, fmt.Sprint("rise ", f.total)}
+	for _, line := range t.loaderSettings() {
+		header = append(header, "config "+line)
+	}
+	return os.WriteFile(filepath.Join(o.fixtures, loader+"-"+t.name+".txt"), f.text(header), 0o644)
 }
 
 func (f *figures) text(header []string) []byte {

@@ -21,6 +21,7 @@ type options struct {
 	seed            uint64
 	worst           int
 	fixtures        string
+	modules         []string // as SERVER=PATH
 }
 
 func main() {
@@ -30,10 +31,13 @@ func main() {
 	pflag.Uint64Var(&o.seed, "seed", 1, "the seed of the data")
 	pflag.IntVar(&o.worst, "worst", 0, "also list this many of each trial's least accurate keys")
 	pflag.StringVar(&o.fixtures, "fixtures", "", "only write the fixtures of the memory tests into this `folder`")
+	pflag.StringArrayVar(&o.modules, "module", nil, "load a module for the trials that need one, given as `SERVER=PATH`; repeatable")
 	pflag.Parse()
 
 	run := o.measure
-	if o.fixtures != "" {
+	if o.fixtures != "" && len(o.modules) > 0 {
+		run = o.writeModuleFixtures
+	} else if o.fixtures != "" {
 		run = o.writeFixtures
 	}
 	if err := inScratch(run); err != nil {
@@ -82,7 +86,7 @@ func (o *options) measure(scratch string) error {
 // runEverywhere runs a trial on each server that it applies to, and logs the scores.
 func (o *options) runEverywhere(t *trial, scratch string) (scores []*score, err error) {
 	for _, server := range o.servers {
-		s, err := t.run(server, scratch+"/dump.rdb")
+		s, err := o.withModules(*t, server).run(server, scratch+"/dump.rdb")
 		if errors.Is(err, errNotApplicable) {
 			continue
 		} else if err != nil {
@@ -95,4 +99,14 @@ func (o *options) runEverywhere(t *trial, scratch string) (scores []*score, err 
 		}
 	}
 	return scores, nil
+}
+
+// withModules returns the trial with the server's modules loaded, if it needs any.
+func (o *options) withModules(t trial, server string) *trial {
+	for _, module := range o.modules {
+		if path, ok := strings.CutPrefix(module, server+"="); ok && t.needsModule {
+			t.modules = append(t.modules, "--loadmodule", path)
+		}
+	}
+	return &t
 }

@@ -58,7 +58,7 @@ func (t *trial) write(server, dump string) (saved save, err error) {
 			return save{}, err
 		}
 		s = cluster.Nodes[0]
-	} else if s, err = testserver.Start(server, testserver.Options{Config: arguments(t.saving)}); err != nil {
+	} else if s, err = testserver.Start(server, testserver.Options{Config: append(arguments(t.saving), t.modules...)}); err != nil {
 		return save{}, err
 	}
 	defer func() { err = errors.Join(err, s.Close()) }()
@@ -105,7 +105,7 @@ func arguments(settings []string) []string {
 
 // load starts a server on nothing and then on the dump, and takes the difference.
 func (t *trial) load(server, dump string, port int) (f *figures, err error) {
-	config := arguments(t.loaderSettings())
+	config := append(arguments(t.loaderSettings()), t.modules...)
 	if t.cluster {
 		// A node claims the slots of the keys that it loads, and no others.
 		config = append(config, "--port", strconv.Itoa(port), "--cluster-require-full-coverage", "no")

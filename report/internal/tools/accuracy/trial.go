@@ -18,6 +18,9 @@ type trial struct {
 	cluster bool
 	live    bool // the total is that of the server that wrote the data, and the model's includes the live slack
 	targets targets
+
+	needsModule bool
+	modules     []string // the arguments that load them
 }
 
 var errNotApplicable = errors.New("the trial does not apply to the server")
@@ -37,19 +40,11 @@ func trials(seed uint64) []trial {
 	shop := func(knows func(string) bool) testserver.Workload {
 		return testserver.Truth(seed, users, knows("HEXPIRE"))
 	}
-	given := func(command string, data testserver.Workload) func(func(string) bool) testserver.Workload {
-		return func(knows func(string) bool) testserver.Workload {
-			if !knows(command) {
-				return nil
-			}
-			return data
-		}
-	}
 	collections := given("SADD", testserver.Collections(seed, 1000))
 	// Where many keys are tables, the seed that a server draws leaves fewer of them exact.
 	strict, tables := targets{exact: 0.99, bigKey: 0.05, total: 0.005}, targets{exact: 0.8, bigKey: 0.05, total: 0.005}
 	ttls, vectors := targets{exact: 0.45, bigKey: 0.05, total: 0.02}, targets{exact: 0.99, bigKey: 0.05, total: 0.05}
-	return []trial{
+	return append([]trial{
 		{name: "shop", data: shop, targets: strict},
 		{name: "cluster", data: shop, cluster: true, targets: strict},
 		{name: "upgrade", data: shop, writer: testserver.Redis62, targets: strict},
@@ -64,6 +59,26 @@ func trials(seed uint64) []trial {
 		{name: "live-streams", data: given("XADD", testserver.SmallStreams(seed, 3000)), live: true, targets: targets{exact: 0.99, total: 0.1}},
 		{name: "live-tables", data: given("HSET", testserver.Outgrown(seed, 1000)), live: true, targets: targets{exact: 0.99, total: 0.1}},
 		{name: "arrays", data: given("ARSET", testserver.Arrays(seed, 400)), targets: strict},
+	}, moduleTrials(seed, 10)...)
+}
+
+// moduleTrials have more keys the larger scale is.
+func moduleTrials(seed uint64, scale int) []trial {
+	t, series := targets{exact: 0.99, bigKey: 0.05, total: 0.02}, targets{exact: 0.5, bigKey: 0.05, total: 0.05}
+	return []trial{
+		{name: "sketches", data: given("BF.ADD", testserver.Sketches(seed, 8*scale)), needsModule: true, targets: t},
+		{name: "time-series", data: given("TS.ADD", testserver.TimeSeries(seed, 60*scale, 400, 0)), needsModule: true, targets: series},
+		{name: "json", data: given("JSON.SET", testserver.Documents(seed, 100*scale)), needsModule: true, targets: t},
+	}
+}
+
+// given returns data for the servers that know a command.
+func given(command string, data testserver.Workload) func(func(string) bool) testserver.Workload {
+	return func(knows func(string) bool) testserver.Workload {
+		if !knows(command) {
+			return nil
+		}
+		return data
 	}
 }
 
