@@ -39,10 +39,19 @@ type Inspection struct {
 	Largest []Element  `json:"largest_elements"` // largest first, then in the dump's order
 	First   []Element  `json:"first_elements"`   // in the dump's order
 
+	Matches   *Matches       `json:"matches,omitempty"`    // with a search
 	Scores    *ScoreRange    `json:"scores,omitempty"`     // of a sorted set
 	FieldTTLs *FieldTTLs     `json:"field_ttls,omitempty"` // of a hash in which a field has one
 	Stream    *StreamOutline `json:"stream,omitempty"`
 	Split     *Split         `json:"split,omitempty"` // of a big key
+}
+
+// Matches are the elements of a value that hold any of the texts of a search.
+type Matches struct {
+	Elements int64     `json:"elements"`
+	First    []Element `json:"first"` // in the dump's order
+	// Unsearched says what in the value could not be looked into, if anything.
+	Unsearched string `json:"unsearched,omitempty"`
 }
 
 // A ModuleFact is one property of a module's value, such as the dimension of a vector set.
@@ -79,6 +88,8 @@ type Element struct {
 	// Fields are the first few of a stream entry's FieldCount.
 	Fields     []EntryField `json:"fields,omitempty"`
 	FieldCount int64        `json:"field_count,omitempty"`
+	// Match is the text around the first match of a search, uncompressed and printable.
+	Match string `json:"match,omitempty"`
 }
 
 // An EntryField is one field of a stream entry.
@@ -95,6 +106,9 @@ type Excerpt struct {
 	Truncated bool   `json:"truncated,omitempty"`
 	// Format is left out for plain text and integers.
 	Format ValueFormat `json:"format,omitempty"`
+	// Uncompressed is the start of what a compressed text holds, if that is UTF-8.
+	Uncompressed          string `json:"uncompressed,omitempty"`
+	UncompressedTruncated bool   `json:"uncompressed_truncated,omitempty"`
 }
 
 // Bytes returns as much of the text as the excerpt holds.

@@ -15,6 +15,7 @@ import (
 	"github.com/rdblens/rdblens/report/internal/formats"
 	"github.com/rdblens/rdblens/report/internal/keys"
 	"github.com/rdblens/rdblens/report/internal/output"
+	"github.com/rdblens/rdblens/report/internal/scan"
 	"github.com/rdblens/rdblens/report/internal/text"
 )
 
@@ -25,7 +26,7 @@ func showCommand() command {
 		summary:  "look inside one key",
 		about: `Describes a key of any size: its row, the spread of its element sizes, and its largest and first
 elements. A stream adds its groups and their pending entries, a hash its field TTLs, and a big key
-what to do about it. Exits 1 if there is no such key.
+what to do about it. Exits 1 if there is no such key, or if no element matches a search.
 
 KEY is the name itself, or the name as rdblens prints it. Put -- before one that starts with a dash.
 
@@ -61,6 +62,7 @@ func defineShow(groups *flagGroups) action {
 	flags.BoolVar(&f.all, "all", false, "write the whole value, one JSON object for each element: the format jsonl")
 	countFlag(flags, &f.inspect.Rows, "rows", "list `N` of the largest elements, and as many of the first")
 	listFlag(groups.group("Selection"), &f.inspect.DBs, parseDatabase, "db", "look in database `N` (default: all)")
+	f.scan.defineSearch(groups.group("Selection"), "only each element that")
 	f.scan.defineSeparator(groups)
 	f.scan.defineMeasures(groups)
 	f.scan.defineShards(groups)
@@ -89,6 +91,9 @@ func (f *showFlags) run(ctx context.Context, env *console.Env, operands []string
 		return err
 	}
 	f.inspect.Name = operands[0]
+	if f.inspect.Search, err = scan.NewSearch(f.scan.Filter.Contains, f.scan.Filter.ContainsRegexps, f.scan.Filter.IgnoreCase); err != nil {
+		return console.Usagef("%w", err)
+	}
 	f.streamValues(data, outs)
 	if data.HideProgress { // elements go out as they are read
 		if err := data.RefuseRepeats(ctx); err != nil {
@@ -109,7 +114,24 @@ func (f *showFlags) run(ctx context.Context, env *console.Env, operands []string
 	if len(found.Keys) == 0 {
 		return f.noSuchKey(inspector.Name())
 	}
-	return writeAll(outs, showFormats, found)
+	if err := writeAll(outs, showFormats, found); err != nil || f.inspect.Search == nil {
+		return err
+	}
+	return searchVerdict(env, found)
+}
+
+// searchVerdict warns of what could not be searched, and says no if nothing matches.
+func searchVerdict(env *console.Env, found *report.Lookup) (verdict error) {
+	verdict = console.ErrNegative
+	for _, k := range found.Keys {
+		if k.Matches.Unsearched != "" {
+			env.Warnf("some of the value could not be looked into, and may hold a match: %s", k.Matches.Unsearched)
+		}
+		if k.Matches.Elements > 0 {
+			verdict = nil
+		}
+	}
+	return verdict
 }
 
 // streamValues has the inspection write every element to the outputs of the format jsonl.
@@ -122,7 +144,7 @@ func (f *showFlags) streamValues(data *dataset.Set, outs *output.Set) {
 		}
 	}
 	if streams != nil {
-		f.inspect.Values = formats.ValueLines(io.MultiWriter(streams...), data.MayBeSeveral())
+		f.inspect.Lines, f.inspect.NameSources = io.MultiWriter(streams...), data.MayBeSeveral()
 	}
 }
 

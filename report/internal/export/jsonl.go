@@ -1,14 +1,9 @@
 package export
 
 import (
-	"encoding/base64"
-	"io"
-	"math"
 	"strconv"
-	"unicode/utf8"
 
 	"github.com/rdblens/rdblens/parser"
-	"github.com/rdblens/rdblens/report/internal/spool"
 	"github.com/rdblens/rdblens/report/internal/text"
 )
 
@@ -16,15 +11,10 @@ import (
 type jsonEncoder struct {
 	parser.NopVisitor
 	*worker
+	*ElementJSON
 
-	typ         parser.Type
-	name, value *spool.Spool // of the current element
 	payload     payload
-	longString  io.WriteCloser // set while a string that is too long to hold streams as base64
-	hasDocument bool           // the value is a JSON module's, whose first item is its text
-
-	long    *text.Overflow // takes all but the end of a long text
-	encoded []byte         // that end
+	hasDocument bool // the value is a JSON module's, whose first item is its text
 
 	closers []string // what closes each list that is open, with the object around it
 	isFirst bool     // the innermost list has no item yet
@@ -32,16 +22,7 @@ type jsonEncoder struct {
 }
 
 func newJSONEncoder(w *worker) encoder {
-	return &jsonEncoder{
-		worker: w, name: w.spools.New(smallSpool), value: w.spools.New(text.LongestJSONText),
-		payload: payload{Spool: w.spools.New(smallSpool)}, long: text.OverflowTo(w.out),
-	}
-}
-
-func (j *jsonEncoder) put(text string) { j.out.Buf = append(j.out.Buf, text...) }
-
-func (j *jsonEncoder) putInt(before string, n int64) {
-	j.out.Buf = strconv.AppendInt(append(j.out.Buf, before...), n, 10)
+	return &jsonEncoder{worker: w, ElementJSON: NewElementJSON(&w.spools, w.out), payload: payload{Spool: w.spools.New(smallSpool)}}
 }
 
 func (j *jsonEncoder) putID(before string, id parser.StreamID) {
@@ -76,12 +57,9 @@ func (j *jsonEncoder) Begin(e *parser.Entry) parser.Detail {
 	if !j.admit(e) {
 		return parser.Skip
 	}
-	j.typ, j.closers = e.Type, j.closers[:0]
+	j.BeginValue(e.Type)
+	j.closers = j.closers[:0]
 	j.hasDocument = e.Module == "ReJSON-RL" && e.ModuleVersion == 3
-	j.value.Drain = nil
-	if e.Type == parser.String {
-		j.value.Drain = j.streamString
-	}
 
 	j.putInt(`{"db":`, int64(e.DB))
 	if j.output.options.Several {
@@ -117,13 +95,7 @@ func (j *jsonEncoder) BeginRecord(e *parser.Entry, head *parser.RecordHead) bool
 
 func (j *jsonEncoder) RecordValue(piece []byte) { j.payload.add(piece) }
 
-func (j *jsonEncoder) Bytes(part parser.Part, piece []byte) {
-	if part == parser.Name {
-		j.name.Add(piece)
-	} else {
-		j.value.Add(piece)
-	}
-}
+func (j *jsonEncoder) Bytes(part parser.Part, piece []byte) { j.AddPiece(part, piece) }
 
 func (j *jsonEncoder) ModuleItem(item *parser.ModuleItem) {
 	if j.hasDocument && item.Kind == parser.ModuleString {
@@ -136,60 +108,19 @@ func (j *jsonEncoder) ModuleItem(item *parser.ModuleItem) {
 func (j *jsonEncoder) Element(e *parser.Element) {
 	switch j.typ {
 	case parser.String:
-		j.endString()
+		j.PutMembers(e, ',')
 		return
 	case parser.Stream:
 		j.beginStreamField(e.ID)
 	}
 	j.beginItem()
-	switch j.typ {
-	case parser.Hash, parser.Stream:
-		j.putSpool(`{"field`, j.name)
-		j.putSpool(`,"value`, j.value)
-		if e.ExpiresAt != 0 {
-			j.putInt(`,"expires_at_ms":`, e.ExpiresAt)
-		}
-	case parser.Set:
-		j.putSpool(`{"member`, j.value)
-	case parser.ZSet:
-		j.putSpool(`{"member`, j.value)
-		j.putScore(e.Score)
-	case parser.Array:
+	if j.typ == parser.Array {
 		j.out.Buf = strconv.AppendUint(append(j.out.Buf, `{"index":`...), e.Index, 10)
-		j.putSpool(`,"value`, j.value)
-	default:
-		j.putSpool(`{"value`, j.value)
+		j.PutMembers(e, ',')
+	} else {
+		j.PutMembers(e, '{')
 	}
 	j.put("}")
-}
-
-func (j *jsonEncoder) putScore(score float64) {
-	switch {
-	case math.IsNaN(score):
-		j.put(`,"score":"nan"`)
-	case math.IsInf(score, 0):
-		j.out.Buf = append(appendScore(append(j.out.Buf, `,"score":"`...), score), '"')
-	default:
-		j.out.Buf = appendScore(append(j.out.Buf, `,"score":`...), score)
-	}
-}
-
-func (j *jsonEncoder) streamString(piece []byte) {
-	if j.longString == nil {
-		j.longString = j.beginBase64(`,"value`)
-	}
-	_, _ = j.longString.Write(piece) // a spool never fails
-}
-
-func (j *jsonEncoder) endString() {
-	if j.longString == nil {
-		j.putSpool(`,"value`, j.value)
-		return
-	}
-	j.streamString(j.value.Buf)
-	j.value.Reset()
-	j.endBase64(j.longString)
-	j.longString = nil
 }
 
 func (j *jsonEncoder) end(e *parser.Entry) {
@@ -202,56 +133,4 @@ func (j *jsonEncoder) end(e *parser.Entry) {
 		j.putBase64(`,"dump`, j.payload.Spool)
 	}
 	j.put("}\n")
-}
-
-// putSpool writes text as a member whose name is cut off at the end of opening, and empties the spool.
-func (j *jsonEncoder) putSpool(opening string, s *spool.Spool) {
-	switch {
-	case s.InMemory():
-		j.putText(opening, s.Buf)
-	case s.Size() <= text.LongestJSONText:
-		whole := make([]byte, s.Size())
-		s.Fill(whole, 0)
-		j.putText(opening, whole)
-	default:
-		j.putBase64(opening, s)
-	}
-	s.Reset()
-}
-
-func (j *jsonEncoder) putText(opening string, s []byte) {
-	const short = 1 << 10 // fits the room that a spool makes, however it is escaped
-	if len(s) <= short {
-		extended, used := text.AppendJSONUTF8(append(append(j.out.Buf, opening...), `":"`...), s)
-		if used == len(s) {
-			extended = append(extended, '"')
-			j.out.Buf = extended
-			return
-		}
-	}
-	j.put(opening)
-	if len(s) <= text.LongestJSONText && utf8.Valid(s) {
-		j.encoded = j.long.Text(append(j.encoded[:0], `":"`...), s, text.AppendJSONText)
-	} else {
-		j.encoded = j.long.Base64(append(j.encoded[:0], `_base64":"`...), s)
-	}
-	j.out.Add(j.encoded)
-	j.put(`"`)
-}
-
-func (j *jsonEncoder) putBase64(opening string, data *spool.Spool) {
-	encoder := j.beginBase64(opening)
-	data.CopyTo(func(piece []byte) { _, _ = encoder.Write(piece) })
-	j.endBase64(encoder)
-}
-
-func (j *jsonEncoder) beginBase64(opening string) io.WriteCloser {
-	j.put(opening)
-	j.put(`_base64":"`)
-	return base64.NewEncoder(base64.StdEncoding, j.out)
-}
-
-func (j *jsonEncoder) endBase64(encoder io.WriteCloser) {
-	_ = encoder.Close()
-	j.put(`"`)
 }

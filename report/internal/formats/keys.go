@@ -32,11 +32,13 @@ type lines struct {
 	appendRow func(dst []byte, k *report.KeyView, long *text.Overflow) []byte
 }
 
-func (l *lines) Append(dst []byte, k *report.KeyView) []byte {
+func (l *lines) NewBatch() report.KeyBatch { return &rowBatch{writer: l} }
+
+func (l *lines) encodeRow(dst []byte, k *report.KeyView) []byte {
 	return l.appendRow(dst, k, nil)
 }
 
-func (l *lines) Write(rows []byte) error {
+func (l *lines) writeRows(rows []byte) error {
 	for _, text := range [...][]byte{l.header, rows} {
 		if len(text) == 0 {
 			continue
@@ -50,14 +52,14 @@ func (l *lines) Write(rows []byte) error {
 }
 
 func (l *lines) WriteLong(k *report.KeyView) error {
-	if err := l.Write(nil); err != nil {
+	if err := l.writeRows(nil); err != nil {
 		return err
 	}
 	long := text.OverflowTo(l.out)
 	return long.Finish(l.appendRow(nil, k, long))
 }
 
-func (l *lines) Close() error { return l.Write(nil) }
+func (l *lines) Close() error { return l.writeRows(nil) }
 
 func appendQuoted(dst, name []byte, long *text.Overflow) []byte {
 	if text.IsBare(name) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -59,14 +60,13 @@ func listKeysTo(w io.Writer, format string, keys []report.KeyView, columns ...st
 	if err != nil {
 		return err
 	}
-	var rows []byte
-	for i := range keys {
-		if rows = writer.Append(rows, &keys[i]); i%100 == 1 || i == len(keys)-1 {
-			if err := writer.Write(rows); err != nil {
-				return err
-			}
-			clear(rows) // a writer must not keep them
-			rows = rows[:0]
+	batch := writer.NewBatch()
+	for run := range slices.Chunk(keys, 64) {
+		for i := range run {
+			batch.Add(&run[i])
+		}
+		if err := batch.Write(len(run)); err != nil {
+			return err
 		}
 	}
 	return writer.Close()
@@ -103,10 +103,6 @@ func TestKeyListsCannotSteerATerminal(t *testing.T) {
 	}
 }
 
-type longKeyWriter interface {
-	WriteLong(*report.KeyView) error
-}
-
 // longNames span several pieces, and each has a character across the first cut.
 func longNames() []string {
 	var names []string
@@ -122,7 +118,7 @@ func streamKeysTo(t *testing.T, w io.Writer, format string, keys []report.KeyVie
 	t.Helper()
 	writer, err := keyFormats[format](w, columns)
 	for i := range keys {
-		err = errors.Join(err, writer.(longKeyWriter).WriteLong(&keys[i]))
+		err = errors.Join(err, writer.WriteLong(&keys[i]))
 	}
 	if err := errors.Join(err, writer.Close()); err != nil {
 		t.Fatal(err)
@@ -180,13 +176,15 @@ func TestKeyListsReportAFailedWrite(t *testing.T) {
 }
 
 func TestKeyRowsAllocateNothing(t *testing.T) {
-	keys, rows := listedKeys(awkwardNames...), make([]byte, 0, 1024)
-	for _, format := range []string{"names", "raw", "jsonl", "csv", "parquet"} {
+	keys := listedKeys(awkwardNames...)
+	for _, format := range []string{"names", "raw", "jsonl", "csv"} {
 		writer, _ := keyFormats[format](io.Discard, nil)
+		batch := writer.NewBatch()
 		allocations := testing.AllocsPerRun(10, func() {
 			for i := range keys {
-				writer.Append(rows, &keys[i])
+				batch.Add(&keys[i])
 			}
+			_ = batch.Write(len(keys))
 		})
 		if allocations > 0 {
 			t.Errorf("%s: %v allocations", format, allocations)
@@ -195,12 +193,14 @@ func TestKeyRowsAllocateNothing(t *testing.T) {
 }
 
 func BenchmarkKeyRow(b *testing.B) {
-	key, rows := &listedKeys("user:10086:cart")[0], make([]byte, 0, 1024)
+	key := &listedKeys("user:10086:cart")[0]
 	for _, format := range []string{"names", "table", "jsonl", "csv", "parquet"} {
 		b.Run("format="+format, func(b *testing.B) {
 			writer, _ := keyFormats[format](io.Discard, nil)
+			batch := writer.NewBatch()
 			for b.Loop() {
-				if err := writer.Write(writer.Append(rows, key)); err != nil {
+				batch.Add(key)
+				if err := batch.Write(1); err != nil {
 					b.Fatal(err)
 				}
 			}

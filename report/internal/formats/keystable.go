@@ -19,7 +19,7 @@ const (
 	// measuredBytes of rows are held back to find the columns' widths. A wider cell after them widens its column from there on.
 	measuredBytes = 256 << 10
 	widestPadding = 60
-	// Escaping leaves no tab or newline in a cell, so they can end cells and rows between Append and Write.
+	// Escaping leaves no tab or newline in a cell, so they can end cells and rows until they are aligned.
 	cellEnd = '\t'
 )
 
@@ -59,7 +59,9 @@ type keyTable struct {
 	started bool
 }
 
-func (t *keyTable) Append(dst []byte, k *report.KeyView) []byte {
+func (t *keyTable) NewBatch() report.KeyBatch { return &rowBatch{writer: t} }
+
+func (t *keyTable) encodeRow(dst []byte, k *report.KeyView) []byte {
 	for i := range t.columns {
 		dst = append(appendTableCell(dst, &t.columns[i], k, nil), cellEnd)
 	}
@@ -100,7 +102,7 @@ func readableCell(c *view.KeyColumn, k *report.KeyView) string {
 	return strconv.FormatInt(n, 10)
 }
 
-func (t *keyTable) Write(rows []byte) error {
+func (t *keyTable) writeRows(rows []byte) error {
 	t.held = append(t.held, rows...)
 	if !t.started && len(t.held) < measuredBytes {
 		return nil

@@ -47,8 +47,10 @@ func TestKeysTableStreams(t *testing.T) {
 	table, _ := KeysTable(&out, Terminal{Width: 40}, []string{"db", "key"})
 	long := strings.Repeat("k", 1000)
 	key := &listedKeys(long)[0]
+	batch := table.NewBatch()
 	for range 1000 {
-		if err := table.Write(table.Append(nil, key)); err != nil {
+		batch.Add(key)
+		if err := batch.Write(1); err != nil {
 			t.Fatal(err)
 		}
 	}

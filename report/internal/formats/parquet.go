@@ -34,7 +34,7 @@ const (
 	pageNameBytes = 64 << 10
 )
 
-// A parquetWriter is a [report.KeyWriter] that also takes whole runs of keys, and long names.
+// A parquetWriter is a [report.KeyWriter] of a Parquet file.
 type parquetWriter struct {
 	out     stream
 	columns []view.KeyColumn
@@ -56,9 +56,11 @@ func KeysParquet(out io.Writer, names []string) (report.KeyWriter, error) {
 	return &parquetWriter{out: stream{out: out}, columns: columns, footer: newFooter(columns), chunks: make([]chunk, len(columns))}, nil
 }
 
-// Encode compresses a run of keys, and is safe for concurrent use. The function
+func (w *parquetWriter) NewBatch() report.KeyBatch { return &parquetBatch{writer: w} }
+
+// encode compresses a run of keys, and is safe for concurrent use. The function
 // that it returns adds them to the file; keys must not change before that call.
-func (w *parquetWriter) Encode(keys []report.KeyView) (write func() error) {
+func (w *parquetWriter) encode(keys []report.KeyView) (write func() error) {
 	nameBytes := 0
 	for i := range keys {
 		nameBytes += len(keys[i].Name)

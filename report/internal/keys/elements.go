@@ -1,6 +1,7 @@
 package keys
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 
@@ -32,6 +33,7 @@ type elementStats struct {
 	fieldTTLs report.FieldTTLs
 	soonest   topList[report.Element]
 	stream    streamStats
+	search    *elementSearch // nil without one
 }
 
 // newElementStats returns elementStats whose lists each hold the given number of rows.
@@ -49,7 +51,9 @@ func newElementStats(typ parser.Type, rows int, limits report.BigLimits, nowMs i
 func (s *elementStats) addElement(e *parser.Element) {
 	if s.typ == parser.Stream {
 		s.addEntryField(e)
+		s.search.endText(e)
 	} else {
+		s.search.endText(e)
 		s.addPlain(e)
 	}
 	s.texts[parser.Name].reset()
@@ -66,7 +70,7 @@ func (s *elementStats) addPlain(e *parser.Element) {
 		s.scores.Max = max(s.scores.Max, report.Score(e.Score))
 	}
 	if longest := max(e.Name.Len, e.Value.Len); longest > s.longestText {
-		s.longestText, s.longestField = longest, append(s.longestField[:0], s.texts[parser.Name].head...)
+		s.longestText, s.longestField = longest, append(s.longestField[:0], shown(s.texts[parser.Name].head)...)
 	}
 	if e.ExpiresAt != 0 {
 		s.addFieldTTL(e.ExpiresAt)
@@ -93,6 +97,7 @@ func (s *elementStats) addSize(size int64, describe func() report.Element) {
 	s.measurer.Add(size)
 	s.largest.offer(size, describe)
 	s.first.offer(0, describe)
+	s.search.endElement(describe)
 	s.count++
 }
 
@@ -127,6 +132,7 @@ func (s *elementStats) finish(found *report.Inspection, limits report.BigLimits,
 	if s.typ == parser.Stream {
 		found.Stream = s.stream.finish()
 	}
+	found.Matches = s.search.result()
 	found.Sizes = s.spread(found.LargestElementBytes)
 	found.Largest, found.First = s.largest.list(), s.first.list()
 	if s.typ == parser.ZSet && s.count > 0 {
@@ -137,7 +143,8 @@ func (s *elementStats) finish(found *report.Inspection, limits report.BigLimits,
 		found.FieldTTLs = new(s.fieldTTLs)
 	}
 	if s.typ == parser.String && len(found.First) > 0 {
-		found.Format = values.Format(found.First[0].Value.Bytes(), found.ValueBytes)
+		value := found.First[0].Value
+		found.Format = cmp.Or(value.Format, values.Format(value.Bytes(), found.ValueBytes))
 	}
 	if found.Big {
 		found.Split = new(insight.PlanSplit(&found.Key, s.measurer.Sizes(), limits, separator))

@@ -1,6 +1,7 @@
 package keys
 
 import (
+	"cmp"
 	"unicode/utf8"
 
 	"github.com/rdblens/rdblens/report"
@@ -8,7 +9,7 @@ import (
 	"github.com/rdblens/rdblens/report/internal/values"
 )
 
-// A textHead keeps the start of a text that arrives in pieces.
+// A textHead keeps the start of a text that arrives in pieces: far more than an excerpt, since it may be compressed.
 type textHead struct {
 	head   []byte
 	length int64
@@ -19,32 +20,40 @@ func (t *textHead) reset() {
 }
 
 func (t *textHead) add(piece []byte) {
-	t.head = append(t.head, piece[:min(len(piece), report.MaxExcerptBytes-len(t.head))]...)
+	t.head = append(t.head, piece[:min(len(piece), scan.MaxHeldBytes-len(t.head))]...)
 	t.length += int64(len(piece))
 }
 
 func (t *textHead) excerpt() report.Excerpt {
-	excerpt := report.Excerpt{Length: t.length, Truncated: t.length > int64(len(t.head))}
-	if format := values.Format(t.head, t.length); format != report.FormatText && format != report.FormatInteger {
-		excerpt.Format = format
+	head := shown(t.head)
+	e := report.Excerpt{Length: t.length, Truncated: t.length > int64(len(head))}
+	if e.Text = textOf(head, e.Truncated); e.Text == "" {
+		e.Text, e.Base64 = scan.Spell(head)
 	}
-	// A cut inside a character must not make text look binary.
-	for spare := range utf8.UTFMax {
-		text := t.head[:len(t.head)-spare]
-		if utf8.Valid(text) {
-			excerpt.Text = string(text)
-			return excerpt
-		}
-		if !excerpt.Truncated {
-			break
+	switch format := values.Format(head, t.length); format {
+	case report.FormatText, report.FormatInteger:
+	case report.FormatJSON:
+		e.Format = format
+	default:
+		compression, inside := scan.Uncompress(t.head, report.MaxExcerptBytes+1)
+		e.Format, e.Uncompressed = cmp.Or(compression, format), textOf(shown(inside), len(inside) > report.MaxExcerptBytes)
+		e.UncompressedTruncated = e.Uncompressed != "" && len(inside) > report.MaxExcerptBytes
+	}
+	return e
+}
+
+func shown(text []byte) []byte { return text[:min(len(text), report.MaxExcerptBytes)] }
+
+// textOf returns head if it is UTF-8, and else "". A cut inside a character must not make text look binary.
+func textOf(head []byte, isCut bool) string {
+	for spare := 0; spare == 0 || isCut && spare < utf8.UTFMax; spare++ {
+		if text := head[:len(head)-spare]; utf8.Valid(text) {
+			return string(text)
 		}
 	}
-	excerpt.Text, excerpt.Base64 = scan.Spell(t.head)
-	return excerpt
+	return ""
 }
 
 func excerptOf(text []byte) report.Excerpt {
-	var t textHead
-	t.add(text)
-	return t.excerpt()
+	return (&textHead{text, int64(len(text))}).excerpt()
 }

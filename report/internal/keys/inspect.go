@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/parser/module"
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/keyname"
 	"github.com/rdblens/rdblens/report/internal/library"
@@ -33,8 +35,11 @@ type InspectOptions struct {
 	Name string
 	DBs  []int // where to look; empty for everywhere
 	Rows int   // the length of each list of elements
-	// Values, if set, takes every element as it is decoded.
-	Values report.ValueWriter
+	// Search, if set, picks out elements.
+	Search *scan.Search
+	// Lines, if set, takes every element, or with a search every match, as JSON lines. With NameSources they name their dump.
+	Lines       io.Writer
+	NameSources bool
 }
 
 // An Inspector gathers what scans find under the name.
@@ -101,7 +106,7 @@ func (in *Inspector) wants(e *parser.Entry) (bool, error) {
 		return false, nil
 	}
 	if rank < len(in.candidates)-1 && len(in.found) > 0 {
-		if in.options.Values != nil {
+		if in.options.Lines != nil {
 			return false, fmt.Errorf("%w: the elements written are those of the key %s, but the key %s exists too; name that one as %s",
 				ErrAmbiguous, text.Quote(in.Name()), text.Quote(e.Key), unambiguous(e.Key))
 		}
@@ -112,7 +117,7 @@ func (in *Inspector) wants(e *parser.Entry) (bool, error) {
 		return false, fmt.Errorf("%w: it is in over %s; narrow the search with --db, or lower --rows",
 			ErrAmbiguous, text.Counted(int64(len(in.found)), "place"))
 	}
-	if in.options.Values != nil && e.Type == parser.Module {
+	if in.options.Lines != nil && e.Type == parser.Module && !module.IsDocument(e) {
 		return false, fmt.Errorf("%s holds a %s value, which only that module can read", text.Quote(e.Key), e.Module)
 	}
 	return true, nil

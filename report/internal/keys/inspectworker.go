@@ -15,18 +15,21 @@ type inspectWorker struct {
 	waitForTurn func() error
 	meter       *memory.Meter
 
-	stats   *elementStats // nil unless the key is wanted
-	element report.ElementView
-	err     error // a visitor cannot fail, so this waits for the commit
+	stats *elementStats // nil unless the key is wanted
+	lines *valueLines   // nil unless its elements are written
+	err   error         // a visitor cannot fail, so this waits for the commit
 }
 
 func (w *inspectWorker) SetWait(waitForTurn func() error) { w.waitForTurn = waitForTurn }
 func (w *inspectWorker) SetMeter(m *memory.Meter)         { w.meter = m }
 func (w *inspectWorker) Visitors() []parser.Visitor       { return []parser.Visitor{w} }
-func (w *inspectWorker) Commit() error                    { return w.err }
+
+func (w *inspectWorker) Commit() error {
+	w.endKey() // a failure may have left one open
+	return w.err
+}
 
 func (w *inspectWorker) Begin(e *parser.Entry) parser.Detail {
-	w.stats = nil
 	if w.err == nil {
 		w.err = w.begin(e)
 	}
@@ -44,31 +47,42 @@ func (w *inspectWorker) begin(e *parser.Entry) error {
 		return err
 	}
 	w.stats = newElementStats(e.Type, w.options.Rows, w.big, w.origin.Clock.UnixMilli())
-	if values := w.options.Values; values != nil {
-		values.Begin(&report.KeyView{Origin: w.origin, DB: e.DB, Name: e.Key, Type: e.TypeName()})
+	if w.options.Lines != nil {
+		w.lines = newValueLines(&w.options, w.origin, e)
+	}
+	if w.options.Search != nil {
+		w.stats.search = newElementSearch(w.options.Search, e, w.options.Rows, w.lines)
 	}
 	return nil
 }
 
 func (w *inspectWorker) Bytes(part parser.Part, piece []byte) {
 	w.stats.texts[part].add(piece)
-	switch values := w.options.Values; {
-	case values == nil:
-	case part == parser.Name:
-		values.Field(piece)
-	default:
-		values.Value(piece)
+	if w.stats.search != nil {
+		w.stats.search.finder.Bytes(part, piece)
+	}
+	if w.lines != nil {
+		w.lines.addPiece(part, piece)
 	}
 }
 
 func (w *inspectWorker) Element(e *parser.Element) {
-	if values := w.options.Values; values != nil {
-		w.element = report.ElementView{
-			Index: w.stats.index(e), ID: [2]uint64{e.ID.Ms, e.ID.Seq}, Score: report.Score(e.Score), ExpiresAtMs: e.ExpiresAt,
-		}
-		values.End(&w.element)
+	if w.stats.typ == parser.Stream && e.ID != w.stats.stream.id {
+		w.stats.endEntry() // so that it is judged before the next entry has a line
+	}
+	if w.lines != nil {
+		w.lines.put(e, w.stats.index(e))
 	}
 	w.stats.addElement(e)
+}
+
+func (w *inspectWorker) ModuleItem(item *parser.ModuleItem) {
+	if w.stats.search != nil {
+		w.stats.search.finder.ModuleItem(item)
+	}
+	if w.lines != nil {
+		w.lines.document.ModuleItem(item)
+	}
 }
 
 func (w *inspectWorker) Node(*parser.Node)           {}
@@ -86,8 +100,25 @@ func (w *inspectWorker) Add(k *scan.Key) {
 	if w.stats == nil {
 		return
 	}
-	w.add(k, w.stats, w.meter)
-	if w.options.Values != nil {
-		w.err = w.options.Values.Flush()
+	if k.Type == parser.Module && w.lines != nil {
+		w.lines.putDocument(k.Key)
 	}
+	if k.Type == parser.Module && w.stats.search != nil {
+		w.stats.search.endModule(k.ValueBytes)
+	}
+	w.add(k, w.stats, w.meter)
+	if w.lines != nil && w.stats.search == nil {
+		w.lines.end(true)
+	}
+	w.endKey()
+}
+
+func (w *inspectWorker) endKey() {
+	if w.stats != nil && w.stats.search != nil {
+		w.stats.search.finder.Close()
+	}
+	if w.lines != nil {
+		w.err = w.lines.close()
+	}
+	w.stats, w.lines = nil, nil
 }

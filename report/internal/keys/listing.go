@@ -63,7 +63,7 @@ func NewListing(o ListOptions, writers ...report.KeyWriter) (*Listing, error) {
 	l := &Listing{writers: writers, limit: o.Limit}
 	if o.Sort != "" {
 		by, _ := view.FindKeyColumn(o.Sort)
-		l.sorter = &sorter{by: by, down: by.Ascending == o.Reverse, room: int(o.Limit)}
+		l.sorter = newSorter(by, by.Ascending == o.Reverse, int(o.Limit))
 	}
 	return l, nil
 }
@@ -95,7 +95,7 @@ func (l *Listing) writeSorted() error {
 	const keysAtOnce, nameBytesAtOnce = 256, 512 << 10
 	w := l.newWorker()
 	w.SetWait(func() error { return nil })
-	for _, k := range l.sorter.sorted() {
+	for _, k := range l.sorter.kept.Sorted() {
 		w.add(&k.KeyView)
 		if w.keys < keysAtOnce && w.nameBytes < nameBytesAtOnce {
 			continue

@@ -8,19 +8,14 @@ import (
 // A name over longNameBytes streams to the output, since its row could be six times as long.
 const longNameBytes = 512 << 10
 
-// A longWriter is a [report.KeyWriter] that can stream a row.
-type longWriter interface {
-	WriteLong(k *report.KeyView) error
-}
-
 // A listWorker encodes a batch's keys while other batches are decoded, and writes them in its turn.
 type listWorker struct {
 	*Listing
-	waitForTurn func() error // nil if a caller's own worker wraps this one
-	buffers     []buffer     // for each writer
+	waitForTurn func() error
+	batches     []report.KeyBatch // for each writer
 
 	view      report.KeyView
-	keys      int64 // in the buffers
+	keys      int64 // in the batches
 	nameBytes int   // of those keys
 	err       error // of a long key, for Commit to return
 }
@@ -28,7 +23,7 @@ type listWorker struct {
 func (l *Listing) newWorker() *listWorker {
 	w := &listWorker{Listing: l}
 	for _, writer := range l.writers {
-		w.buffers = append(w.buffers, newBuffer(writer))
+		w.batches = append(w.batches, writer.NewBatch())
 	}
 	return w
 }
@@ -43,13 +38,13 @@ func (w *listWorker) Add(k *scan.Key) {
 func (w *listWorker) add(k *report.KeyView) {
 	switch {
 	case w.err != nil || w.keys >= w.remaining():
-	case len(k.Name) > longNameBytes && w.waitForTurn != nil:
+	case len(k.Name) > longNameBytes:
 		w.err = w.writeLong(k)
 	default:
 		w.keys++
 		w.nameBytes += len(k.Name)
-		for _, b := range w.buffers {
-			b.add(k)
+		for _, b := range w.batches {
+			b.Add(k)
 		}
 	}
 }
@@ -58,8 +53,8 @@ func (w *listWorker) Prepare() {
 	if w.keys == 0 {
 		return
 	}
-	for _, b := range w.buffers {
-		b.prepare()
+	for _, b := range w.batches {
+		b.Prepare()
 	}
 }
 
@@ -69,8 +64,8 @@ func (w *listWorker) Commit() error {
 	if w.err != nil || keys == 0 {
 		return w.err
 	}
-	for _, b := range w.buffers {
-		if err := b.write(int(keys)); err != nil {
+	for _, b := range w.batches {
+		if err := b.Write(int(keys)); err != nil {
 			return err
 		}
 	}
@@ -86,16 +81,9 @@ func (w *listWorker) writeLong(k *report.KeyView) error {
 		return err
 	}
 	for _, writer := range w.writers {
-		if err := writeAlone(writer, k); err != nil {
+		if err := writer.WriteLong(k); err != nil {
 			return err
 		}
 	}
 	return w.count(1)
-}
-
-func writeAlone(writer report.KeyWriter, k *report.KeyView) error {
-	if long, ok := writer.(longWriter); ok {
-		return long.WriteLong(k)
-	}
-	return writer.Write(writer.Append(nil, k))
 }

@@ -3,9 +3,7 @@ package keys
 import (
 	"bytes"
 	"cmp"
-	"container/heap"
 	"fmt"
-	"slices"
 	"sync/atomic"
 
 	"github.com/rdblens/rdblens/report"
@@ -24,11 +22,11 @@ var errSortedBytes = fmt.Errorf("the sorted keys and their names take over %d Mi
 type sorter struct {
 	by   view.KeyColumn
 	down bool
-	room int
+	size int
 
-	kept      []*sortedKey // a heap with the last on top
+	kept      scan.Top[*sortedKey]
 	nameBytes int
-	// threshold is the last key of a full heap. Workers read it, to pass on only those keys that come before it.
+	// threshold is the last key once kept is full. Workers read it, to pass on only those keys that come before it.
 	threshold atomic.Pointer[sortedKey]
 }
 
@@ -61,30 +59,11 @@ func (s *sorter) compare(a, b *sortedKey) int {
 	return cmp.Or(cmp.Compare(a.DB, b.DB), bytes.Compare(a.Name, b.Name), cmp.Compare(a.Origin.Name, b.Origin.Name))
 }
 
-func (s *sorter) offer(k *sortedKey) {
-	switch {
-	case len(s.kept) < s.room:
-		heap.Push(s, k)
-	case s.compare(k, s.kept[0]) < 0:
-		s.nameBytes -= len(s.kept[0].Name)
-		s.kept[0] = k
-		heap.Fix(s, 0)
-	default:
-		return
-	}
-	s.nameBytes += len(k.Name)
+func newSorter(by view.KeyColumn, down bool, size int) *sorter {
+	s := &sorter{by: by, down: down, size: size}
+	s.kept = scan.NewTop(size, s.compare)
+	return s
 }
-
-func (s *sorter) sorted() []*sortedKey {
-	slices.SortFunc(s.kept, s.compare)
-	return s.kept
-}
-
-func (s *sorter) Len() int           { return len(s.kept) }
-func (s *sorter) Less(i, j int) bool { return s.compare(s.kept[i], s.kept[j]) > 0 }
-func (s *sorter) Swap(i, j int)      { s.kept[i], s.kept[j] = s.kept[j], s.kept[i] }
-func (s *sorter) Push(k any)         { s.kept = append(s.kept, k.(*sortedKey)) }
-func (s *sorter) Pop() any           { panic("a sorter only replaces its top") }
 
 type sortWorker struct {
 	*sorter
@@ -101,7 +80,7 @@ func (w *sortWorker) Add(k *scan.Key) {
 			w.key.absent = true
 		}
 	}
-	if threshold := w.threshold.Load(); w.room == 0 || threshold != nil && w.compare(&w.key, threshold) >= 0 {
+	if threshold := w.threshold.Load(); w.size == 0 || threshold != nil && w.compare(&w.key, threshold) >= 0 {
 		return
 	}
 	kept := new(w.key)
@@ -111,14 +90,17 @@ func (w *sortWorker) Add(k *scan.Key) {
 
 func (w *sortWorker) Commit() error {
 	for _, k := range w.passed {
-		w.offer(k)
+		w.nameBytes += len(k.Name)
+		if leftOut, ok := w.kept.Offer(k); ok {
+			w.nameBytes -= len(leftOut.Name)
+		}
 	}
-	if len(w.passed) > 0 && len(w.kept) == w.room {
-		w.threshold.Store(w.kept[0])
+	if last, full := w.kept.Last(); full {
+		w.threshold.Store(last)
 	}
 	clear(w.passed)
 	w.passed = w.passed[:0]
-	if len(w.kept)*sortedKeyBytes+w.nameBytes > maxSortedBytes {
+	if len(w.kept.Items())*sortedKeyBytes+w.nameBytes > maxSortedBytes {
 		return errSortedBytes
 	}
 	return nil

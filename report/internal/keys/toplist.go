@@ -1,30 +1,37 @@
 package keys
 
 import (
-	"slices"
-	"sort"
+	"cmp"
+
+	"github.com/rdblens/rdblens/report/internal/scan"
 )
 
-// A topList keeps the items of the highest ranks, in order. Of equal ones it keeps the earliest.
+// A topList is a [scan.Top] of items by their ranks, the highest first. Of equal ones it keeps the earliest.
 type topList[T any] struct {
-	size  int
-	ranks []int64
-	items []T
+	size   int
+	top    scan.Top[ranked[T]]
+	offers int64
+}
+
+type ranked[T any] struct {
+	rank, offer int64
+	item        *T
 }
 
 // offer calls build only if the list takes the item.
 func (l *topList[T]) offer(rank int64, build func() T) {
-	if len(l.ranks) == l.size {
-		last := l.size - 1
-		if last < 0 || rank <= l.ranks[last] {
-			return
-		}
-		l.ranks, l.items = l.ranks[:last], l.items[:last]
+	if l.offers++; l.offers == 1 {
+		l.top = scan.NewTop(l.size, func(a, b ranked[T]) int { return cmp.Or(cmp.Compare(b.rank, a.rank), cmp.Compare(a.offer, b.offer)) })
 	}
-	at := sort.Search(len(l.ranks), func(i int) bool { return l.ranks[i] < rank })
-	l.ranks, l.items = slices.Insert(l.ranks, at, rank), slices.Insert(l.items, at, build())
+	if l.top.Admits(ranked[T]{rank: rank, offer: l.offers}) {
+		l.top.Offer(ranked[T]{rank, l.offers, new(build())})
+	}
 }
 
 func (l *topList[T]) list() []T {
-	return append([]T{}, l.items...)
+	items := []T{}
+	for _, r := range l.top.Sorted() {
+		items = append(items, *r.item)
+	}
+	return items
 }

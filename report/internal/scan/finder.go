@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/parser/module"
 )
 
 // An Obstacle is why a value could not be searched whole. The greater of two is the one to tell.
@@ -32,6 +33,8 @@ type Finder struct {
 	mayWrite int64 // how many more bytes the current text may expand to
 	lowered  []byte
 	stored   layer
+
+	document *module.Document // nil unless the value is one
 }
 
 // NewFinder returns a Finder, which must be closed.
@@ -44,6 +47,9 @@ func (s *Search) NewFinder() *Finder {
 // Found reports whether what has been visited since Begin or Reset meets the search.
 func (f *Finder) Found() bool { return f.missing == 0 }
 
+// FoundAny reports whether it holds any text of the search.
+func (f *Finder) FoundAny() bool { return f.missing != f.search.all }
+
 // Obstacle returns why a match may have been missed since Begin.
 func (f *Finder) Obstacle() Obstacle { return f.obstacle }
 
@@ -55,11 +61,34 @@ func (f *Finder) Close() { f.stored.end() }
 
 // Begin implements [parser.Visitor].
 func (f *Finder) Begin(e *parser.Entry) parser.Detail {
+	f.EndValue() // if the last key failed another test
 	f.missing, f.obstacle = f.search.all, NoObstacle
-	if e.Type == parser.Module && e.Module != "ReJSON-RL" {
-		f.obstacle = ModuleForm // its strings are searched all the same
+	if e.Type == parser.Module {
+		f.beginModule(e)
 	}
 	return parser.Contents
+}
+
+// beginModule readies the search of a document's text. Of any other module's value, the strings are searched, for want of better.
+func (f *Finder) beginModule(e *parser.Entry) {
+	if !module.IsDocument(e) {
+		f.obstacle = ModuleForm
+		return
+	}
+	f.document = new(module.Document)
+	f.document.Begin(e, f.stored.add)
+}
+
+// EndValue follows the last call for a value.
+func (f *Finder) EndValue() {
+	if f.document == nil {
+		return
+	}
+	if !f.document.Whole() {
+		f.obstacle = ModuleForm
+	}
+	f.document = nil
+	f.stored.end()
 }
 
 // Bytes implements [parser.Visitor].
@@ -68,20 +97,31 @@ func (f *Finder) Bytes(part parser.Part, piece []byte) {
 		f.stored.end()
 	}
 	f.inName = part == parser.Name
-	if f.missing != 0 {
-		f.stored.add(piece)
+	switch l := &f.stored; {
+	case f.missing == 0:
+	case f.document != nil:
+		f.document.Bytes(piece)
+	case len(piece) <= min(cap(l.held), MaxHeldBytes)-len(l.held): // add, without its call
+		l.held = append(l.held, piece...)
+	default:
+		l.add(piece)
 	}
 }
 
 // Element implements [parser.Visitor].
 func (f *Finder) Element(*parser.Element) {
-	f.Bytes(parser.Value, nil) // an empty value comes in no pieces
+	if f.inName { // the value is empty, and so came in no pieces
+		f.inName = false
+		f.stored.end()
+	}
 	f.stored.end()
 }
 
 // ModuleItem implements [parser.ModuleVisitor].
 func (f *Finder) ModuleItem(item *parser.ModuleItem) {
-	if item.Kind == parser.ModuleString {
+	if f.document != nil {
+		f.document.ModuleItem(item)
+	} else if item.Kind == parser.ModuleString {
 		f.stored.end()
 	}
 }

@@ -72,7 +72,7 @@ func (l *layer) searchWhole() {
 	if l.depth == 0 {
 		f.mayWrite = baseExpansion + expansionPerByte*int64(len(text))
 	}
-	isText, obstacle := utf8.Valid(text), NoObstacle
+	isText, obstacle := isText(text), NoObstacle
 	if len(text) >= minPackedBytes && l.packing != &jsonEscapes {
 		for p, start := range packingsOf(text, isText) {
 			err := l.searchWithin(p, nil, text[start:])

@@ -63,8 +63,9 @@ var magicStarts = func() (marks [256]bool) {
 }()
 
 const (
-	minPackedBytes = 10
-	maxHeaderBytes = 64
+	minPackedBytes  = 10
+	minGuessedBytes = 16 // the encoders of blocks leave a shorter text as it is
+	maxHeaderBytes  = 64
 )
 
 // packingsOf yields each way in which a text may be packed, the likeliest first, and where the packed part starts.
@@ -75,6 +76,9 @@ func packingsOf(head []byte, isText bool) iter.Seq2[*packing, int] {
 			if p := &packings[i]; bytes.HasPrefix(head, []byte(p.magic)) && !yield(p, 0) {
 				return
 			}
+		}
+		if len(head) < minGuessedBytes {
+			return
 		}
 		if !isText && startsZlib(head) && !yield(&otherZlib, 0) {
 			return
@@ -95,6 +99,19 @@ func packingsOf(head []byte, isText bool) iter.Seq2[*packing, int] {
 			}
 		}
 	}
+}
+
+// isText reports whether a text is UTF-8. It need not read all of one that is ASCII at its start and in its middle.
+func isText(text []byte) bool {
+	if len(text) < maxHeaderBytes {
+		return utf8.Valid(text)
+	}
+	head, middle := (*[maxHeaderBytes]byte)(text), text[len(text)/2:]
+	words := binary.LittleEndian.Uint64(middle) | binary.LittleEndian.Uint64(middle[8:])
+	for i := 0; i < len(head); i += 8 {
+		words |= binary.LittleEndian.Uint64(head[i:])
+	}
+	return words&0x8080808080808080 == 0 || utf8.Valid(text)
 }
 
 // startsZlib checks a header of any level and window (RFC 1950).

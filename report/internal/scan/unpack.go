@@ -172,14 +172,9 @@ func (u *unpacker) openEscapes() (io.Reader, error) {
 	return &u.escapes, nil
 }
 
-// An Uncompressor shows what compressed texts hold. The zero value is ready to use.
-type Uncompressor struct {
-	unpacker unpacker
-}
-
-// Head returns the first bytes of what a text holds, and how it is compressed. It returns
+// Uncompress returns how a text is compressed, and the first bytes of what it holds. It returns
 // no format if the text is not compressed. The text may be cut short, at [MaxHeldBytes].
-func (c *Uncompressor) Head(text []byte, length int) (report.ValueFormat, []byte) {
+func Uncompress(text []byte, length int) (report.ValueFormat, []byte) {
 	if len(text) < minPackedBytes {
 		return "", nil
 	}
@@ -188,7 +183,7 @@ func (c *Uncompressor) Head(text []byte, length int) (report.ValueFormat, []byte
 			continue
 		}
 		head := make(headWriter, 0, length)
-		if err := c.unpacker.unpack(&head, p, nil, text[start:]); err == nil || errors.Is(err, errTooLarge) && len(head) == length {
+		if err := new(unpacker).unpack(&head, p, nil, text[start:]); err == nil || errors.Is(err, errTooLarge) && len(head) == length {
 			return p.format, head
 		}
 	}

@@ -25,6 +25,9 @@ var obstacleWords = [obstacleCount]string{
 	ModuleForm:     "a module's own form",
 }
 
+// String says what stood in the way. It is empty for NoObstacle.
+func (o Obstacle) String() string { return obstacleWords[o] }
+
 // A laneSearch selects a lane's keys by what they hold, and counts those that it cannot vouch for.
 type laneSearch struct {
 	*Finder
@@ -35,7 +38,7 @@ type laneSearch struct {
 
 // finds reports whether the key that has just been visited meets the search.
 func (l *laneSearch) finds(k *Key) bool {
-	if !l.Found() && l.obstacle != NoObstacle {
+	if l.EndValue(); !l.Found() && l.obstacle != NoObstacle {
 		k.SetStats(&l.stats)
 		l.unsearched.Add(k.Key, k.Type, &l.stats)[l.obstacle]++
 	}

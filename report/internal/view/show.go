@@ -20,6 +20,10 @@ func Lookup(l *report.Lookup) *Document {
 	for i := range l.Keys {
 		b := showBuilder{doc, &l.Keys[i]}
 		b.addFacts(l.Big)
+		if b.key.Matches != nil {
+			b.addMatches()
+			continue
+		}
 		b.addSplit(l.Big)
 		b.addGroups()
 		b.addFieldTTLs()

@@ -16,6 +16,8 @@ func (b showBuilder) addElements() {
 	k := b.key
 	switch {
 	case len(k.First) == 0:
+	case k.Type == "string" && k.First[0].Value.Uncompressed != "":
+		b.add("Contents", "uncompressed", Paragraph{Text: text.Say().Code(quoteUncompressed(k.First[0].Value))})
 	case k.Type == "string" && isUnreadable(k.First[0].Value):
 		b.add("Contents", "", Paragraph{Text: text.Say(quoteValue(k.First[0].Value), "; --all prints the bytes.")})
 	case k.Type == "string":
@@ -25,16 +27,28 @@ func (b showBuilder) addElements() {
 		}
 		b.add("Contents", aside, Paragraph{Text: text.Say().Code(quoteExcerpt(k.First[0].Value))})
 	case int64(len(k.First)) == k.Elements:
-		b.addElementTable("Elements", k.First)
+		b.addElementTable("Elements", "", k.First)
 	default:
 		if k.Sizes.MinBytes < k.Sizes.MaxBytes {
-			b.addElementTable("Largest elements", k.Largest)
+			b.addElementTable("Largest elements", "", k.Largest)
 		}
-		b.addElementTable("First elements", k.First)
+		b.addElementTable("First elements", "", k.First)
 	}
 }
 
-func (b showBuilder) addElementTable(title string, elements []report.Element) {
+func (b showBuilder) addMatches() {
+	m := b.key.Matches
+	aside := text.Count(m.Elements) + " of " + text.Count(max(b.key.Elements, m.Elements))
+	if int64(len(m.First)) < m.Elements {
+		aside += "; --all writes them all"
+	}
+	if len(m.First) == 0 {
+		b.add("Matching elements", aside)
+	}
+	b.addElementTable("Matching elements", aside, m.First)
+}
+
+func (b showBuilder) addElementTable(title, aside string, elements []report.Element) {
 	t := &Table{NameTitle: "Value", Code: true, Columns: []Column{{Title: "Size"}, {Title: "Index"}, {Title: "Score"}, {Title: "ID"}}}
 	switch b.key.Type {
 	case "hash", "stream":
@@ -50,9 +64,12 @@ func (b showBuilder) addElementTable(title string, elements []report.Element) {
 		if e.Score != nil {
 			score = e.Score.String()
 		}
-		t.Add(elementText(&e), Bytes(e.Bytes), Text(index), Text(score), Text(e.ID))
+		row := t.Add(elementText(&e), Bytes(e.Bytes), Text(index), Text(score), Text(e.ID))
+		if !strings.Contains(row.Name, e.Match) {
+			row.Note = e.Match
+		}
 	}
-	b.add(title, "", t)
+	b.add(title, aside, t)
 }
 
 func elementText(e *report.Element) string {
@@ -80,6 +97,9 @@ func pairText(field, value *report.Excerpt) string {
 
 // quoteValue names the format of a value whose bytes would mean nothing to a reader.
 func quoteValue(e *report.Excerpt) string {
+	if e.Uncompressed != "" {
+		return "(" + string(e.Format) + ") " + quoteUncompressed(e)
+	}
 	if isUnreadable(e) {
 		return "(" + string(e.Format) + ", " + text.Bytes(e.Length) + ")"
 	}
@@ -89,6 +109,10 @@ func quoteValue(e *report.Excerpt) string {
 // isUnreadable is false for bytes of no known format, which are all that there is to go by.
 func isUnreadable(e *report.Excerpt) bool {
 	return !slices.Contains([]report.ValueFormat{"", report.FormatJSON, report.FormatPHP, report.FormatBinary}, e.Format)
+}
+
+func quoteUncompressed(e *report.Excerpt) string {
+	return quoteExcerpt(&report.Excerpt{Text: e.Uncompressed, Truncated: e.UncompressedTruncated})
 }
 
 func quoteExcerpt(e *report.Excerpt) string {
