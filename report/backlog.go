@@ -19,20 +19,16 @@ func (b *Backlog) Behind() int64 { return b.Pending + b.Lag }
 // A GroupBacklog is the Backlog of one group of one stream.
 type GroupBacklog struct {
 	DB int `json:"db"`
-	// Key, KeyBase64, KeyTruncated and KeyHidden are as in a Key.
-	Key          string `json:"key"`
-	KeyBase64    []byte `json:"key_base64,omitempty"`
-	KeyTruncated bool   `json:"key_truncated,omitempty"`
-	KeyHidden    bool   `json:"key_hidden,omitempty"`
-	Source       string `json:"source"`
-	Entries      int64  `json:"entries"` // in the stream
-	Group        string `json:"group"`   // escaped for display, and cut at MaxExcerptBytes
+	KeyName
+	Source  string `json:"source"`
+	Entries int64  `json:"entries"` // in the stream
+	Group   string `json:"group"`   // escaped for display, and cut at MaxExcerptBytes
 	Backlog
 }
 
 // KeyRow returns the stream's row, with only the fields that name it.
 func (g *GroupBacklog) KeyRow() *Key {
-	return &Key{DB: g.DB, Key: g.Key, KeyBase64: g.KeyBase64, KeyTruncated: g.KeyTruncated, KeyHidden: g.KeyHidden, Source: g.Source, Type: "stream"}
+	return &Key{DB: g.DB, KeyName: g.KeyName, Source: g.Source, Type: "stream"}
 }
 
 // Readers are the consumer groups of one stream that are behind. Like a [KeyView], they are borrowed.

@@ -25,7 +25,7 @@ func smallReport(t testing.TB) (*Report, string) {
 		Databases: []DatabaseStats{{0, stats}},
 		Families:  []Family{{Pattern: "user:*", Stats: stats}},
 		Prefixes:  Prefix{Pattern: "**", Stats: stats, Children: []Prefix{{Name: "user:*", Pattern: "user:*", Stats: stats}}},
-		Top:       Top{Rankings: Rankings{Memory: []Key{{Key: `user:\xff`, KeyBase64: []byte("user:\xff"), Slot: 77, ExpiresAtMs: new(int64(-5))}}}},
+		Top:       Top{Rankings: Rankings{Memory: []Key{{KeyName: KeyName{Key: `user:\xff`, KeyBase64: []byte("user:\xff")}, Slot: 77, ExpiresAtMs: new(int64(-5))}}}},
 		Settings:  Settings{Top: 100, Separator: ":", Big: DefaultBigLimits()},
 	}
 	if err := r.validate(); err != nil {

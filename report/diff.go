@@ -60,12 +60,8 @@ type FamilyChange struct {
 // A KeyChange is the change in one key. A report lists only its top keys, so one side may be unknown.
 type KeyChange struct {
 	DB int `json:"db"`
-	// Key, KeyBase64, KeyTruncated and KeyHidden are as in a Key.
-	Key          string `json:"key"`
-	KeyBase64    []byte `json:"key_base64,omitempty"`
-	KeyTruncated bool   `json:"key_truncated,omitempty"`
-	KeyHidden    bool   `json:"key_hidden,omitempty"`
-	Status       Status `json:"status"`
+	KeyName
+	Status Status `json:"status"`
 	// GrowthBytes is the change in memory. For StatusEntered and StatusLeft it is the least that the change can be.
 	GrowthBytes int64 `json:"growth_bytes"`
 	// Before and After are null on a side that does not list the key.

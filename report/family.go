@@ -2,9 +2,7 @@ package report
 
 // A Family is the keys that one line of application code wrote.
 type Family struct {
-	// Pattern is printable text. In it, * stands for any bytes but the separator,
-	// ** for any rest of a name, and a backslash escapes *?[\ or starts \xHH.
-	Pattern string `json:"pattern"`
+	Pattern Pattern `json:"pattern"`
 	// Approximate says that some keys of this family may be counted in a broader row.
 	Approximate bool `json:"approximate"`
 	// Group says that the user named this family.

@@ -50,7 +50,8 @@ type Finding struct {
 	Owner string `json:"owner"` // empty if the policy names none
 	// Pattern is the policy's family, or else the one that a report would show.
 	// It is empty if the finding is about the whole data set.
-	Pattern string `json:"pattern"`
+	Pattern  string `json:"pattern"`
+	Declared bool   `json:"-"` // the policy names the family
 	// Library is as in a Family.
 	Library string `json:"library,omitempty"`
 	// Approximate says that more keys of this family may be counted in a broader finding of the same rule.

@@ -1,20 +1,9 @@
 package report
 
-// MaxKeyBytes is where a report cuts a key's name.
-const MaxKeyBytes = 8 << 10
-
 // A Key is one key's row.
 type Key struct {
 	DB int `json:"db"`
-	// Key is the name if that is valid UTF-8. Otherwise it is escaped as
-	// redis-cli prints it, without the quotes, and KeyBase64 holds the bytes.
-	Key       string `json:"key"`
-	KeyBase64 []byte `json:"key_base64,omitempty"`
-	// KeyLength is the length of the whole name, given only if the name is cut at MaxKeyBytes.
-	KeyLength    int64 `json:"key_length,omitempty"`
-	KeyTruncated bool  `json:"key_truncated,omitempty"`
-	// KeyHidden says that a * in Key stands for hidden text. Slot is then 0, and Source is empty.
-	KeyHidden bool `json:"key_hidden,omitempty"`
+	KeyName
 
 	Type                string `json:"type"`
 	Encoding            string `json:"encoding"`
@@ -34,14 +23,6 @@ type Key struct {
 	ExpiresAtMs *int64 `json:"expires_at_ms"`
 	IdleSeconds *int64 `json:"idle_seconds"`
 	LFUCounter  *int64 `json:"lfu_counter"`
-}
-
-// Name returns the bytes of the key's name, or as many as the row holds.
-func (k *Key) Name() []byte {
-	if k.KeyBase64 != nil {
-		return k.KeyBase64
-	}
-	return []byte(k.Key)
 }
 
 // Top holds the keys that lead each ranking. Ties break on database, then name.

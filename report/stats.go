@@ -94,5 +94,7 @@ const (
 type ProjectedShard struct {
 	FirstSlot int `json:"first_slot"`
 	LastSlot  int `json:"last_slot"` // inclusive
+	// Hidden says that the slots are 0, and the shards in order of memory, since a heavy one would tell the slot of a hidden key.
+	Hidden bool `json:"hidden,omitempty"`
 	Stats
 }

@@ -8,18 +8,16 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/advice"
+	"github.com/rdblens/rdblens/report/internal/compare"
 	"github.com/rdblens/rdblens/report/internal/insight"
 	"github.com/rdblens/rdblens/report/internal/redact"
 	"github.com/rdblens/rdblens/report/internal/scan"
-	"github.com/rdblens/rdblens/report/internal/settings"
 	"github.com/rdblens/rdblens/report/internal/summary"
 )
-
-// ErrIncompatible says that two results were made with settings under which their figures do not go together.
-var ErrIncompatible = settings.ErrIncompatible
 
 // An Analysis gathers a report. It serves one goroutine at a time.
 type Analysis struct {
@@ -44,14 +42,14 @@ func New(o Options) (*Analysis, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Analysis{options: o, settings: o.settings(), summary: s}, nil
+	return &Analysis{options: o, settings: o.Resolved(), summary: s}, nil
 }
 
 // Read runs s, which was opened with the analysis's options, and adds its dump.
 // Other workers may share the pass. After a failure, the analysis holds the
 // keys that came before it, and its report is incomplete.
 func (a *Analysis) Read(ctx context.Context, s *scan.Scan, also ...func() scan.Worker) error {
-	if err := a.accept(a.options.settings()); err != nil {
+	if err := a.accept(a.options.Resolved()); err != nil {
 		return err
 	}
 	a.countInput(nil)
@@ -61,7 +59,7 @@ func (a *Analysis) Read(ctx context.Context, s *scan.Scan, also ...func() scan.W
 // Merge adds other's shards after a's own, and uses other up.
 func (a *Analysis) Merge(other *Analysis) error {
 	if a.options.Cluster != other.options.Cluster {
-		return fmt.Errorf("%w: they differ in --cluster", ErrIncompatible)
+		return fmt.Errorf("%w: they differ in --cluster", report.ErrIncompatible)
 	}
 	if err := a.accept(other.settings); err != nil {
 		return err
@@ -74,7 +72,7 @@ func (a *Analysis) Merge(other *Analysis) error {
 // AddReport adds the shards of a saved report, which it may keep. Errors call it by name.
 func (a *Analysis) AddReport(name string, r *report.Report) error {
 	if a.options.Advise && r.Advice == nil {
-		return fmt.Errorf("%s: %w: it was saved without a look inside the values; run advise on the dump itself", name, ErrIncompatible)
+		return fmt.Errorf("%s: %w: it was saved without a look inside the values; run advise on the dump itself", name, report.ErrIncompatible)
 	}
 	err := a.accept(r.Settings)
 	if err == nil {
@@ -114,54 +112,52 @@ func (a *Analysis) accept(s report.Settings) error {
 			own.ServerConfig, own.ServerConfigChanges, own.ServerConfigFile = neverNil(s.ServerConfig), s.ServerConfigChanges, s.ServerConfigFile
 		}
 	}
-	if s.Redacted && !own.Redacted {
-		return fmt.Errorf("%w: it was made with --redact, and the other inputs were not", ErrIncompatible)
+	// What one input hides, the others must not show. Each has lost other groups.
+	own.Masked, own.Redacted = own.Masked || s.Masked, own.Redacted || s.Redacted
+	var ignored report.Effect
+	if redact.LevelOf(own) > redact.Show {
+		ignored = report.OnGroups
 	}
-	own.Masked = own.Masked || s.Masked // what one input hides, the others must not show
-	if err := settings.CheckSame(own, s); err != nil {
+	if err := compare.Settings(compare.Side{Name: "it", Settings: s}, compare.Side{Name: "this run", Settings: own}, ignored); err != nil {
 		return err
 	}
 	a.settings = own
 	return nil
 }
 
-// Report returns the report on all that has been added. It leaves the analysis as it was.
+// Report returns the sums of all that has been added, which [Derive] completes. It leaves the analysis as it was.
 func (a *Analysis) Report() *report.Report {
-	r := a.figures()
-	a.summary.Project(r)
-	if limit := cmp.Or(a.options.MaxMemory, a.options.ServerConfig.MaxMemory()); limit > 0 {
+	var r *report.Report
+	if a.saved != nil {
+		r = summary.Reopen(a.saved, a.options.Top)
+	} else {
+		r = a.summary.Report(a.settings)
+	}
+	if owners := a.options.Owners; owners != nil {
+		r.Owners = summary.OwnersOf(r.Families, owners.ByGroup, owners.Default)
+	}
+	if a.saved == nil || len(a.saved.ProjectedShards) != a.options.Cluster {
+		a.summary.Project(r)
+	}
+	if limit := cmp.Or(a.options.MaxMemory, a.options.Config.MaxMemory()); limit > 0 {
 		for i := range r.Sources {
 			r.Sources[i].MaxMemoryBytes = limit
 		}
 	}
-	insight.Annotate(r)
-	advice.Describe(r)
-	r.Relief = insight.Relief(r)
-	return r
+	if a.saved != nil {
+		return r
+	}
+	return redact.Hide(r, redact.LevelOf(a.settings), redact.DataSet{Families: r.Families, Separator: a.settings.Separator})
 }
 
 // Err returns why [Analysis.Report] was incomplete although every input was read: a temporary file failed.
 func (a *Analysis) Err() error { return a.summary.Err() }
 
-// figures returns the sums of the inputs, with their names hidden as the settings ask.
-func (a *Analysis) figures() *report.Report {
-	if a.saved == nil {
-		r := a.summary.Report(a.settings)
-		a.setOwners(r)
-		redact.Report(r, redact.LevelOf(a.settings))
-		return r
-	}
-	r := summary.Reopen(a.saved, a.options.Top)
-	a.setOwners(r)
-	if level := redact.LevelOf(a.settings); level > redact.LevelOf(r.Settings) {
-		redact.Report(r, level)
-	}
-	return r
-}
-
-// setOwners comes before names are hidden, since it goes by the patterns of the groups.
-func (a *Analysis) setOwners(r *report.Report) {
-	if owners := a.options.Owners; owners != nil {
-		r.Owners = summary.OwnersOf(r.Families, owners.ByGroup, owners.Default)
-	}
+// Derive fills in what follows from the rest of r: its findings, the sentences of its advice, and the way under its limit.
+// They quote names, so it comes after those are hidden.
+func Derive(r *report.Report) {
+	r.Advice = slices.Clone(r.Advice)
+	insight.Annotate(r)
+	advice.Describe(r)
+	r.Relief = insight.Relief(r)
 }

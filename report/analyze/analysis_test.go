@@ -18,6 +18,8 @@ import (
 
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/compare"
+	"github.com/rdblens/rdblens/report/internal/redact"
 	"github.com/rdblens/rdblens/report/internal/scan"
 )
 
@@ -216,7 +218,7 @@ func TestReportLeavesTheAnalysisAsItWas(t *testing.T) {
 	if err = errors.Join(err, readDump(t, a, "1", second)); err != nil {
 		t.Fatal(err)
 	}
-	if !reflect.DeepEqual(a.Report(), reportOn(t, DefaultOptions(), first, second)) {
+	if !reflect.DeepEqual(derived(a), reportOn(t, DefaultOptions(), first, second)) {
 		t.Error("a report between two reads changed the last one")
 	}
 }
@@ -224,13 +226,16 @@ func TestReportLeavesTheAnalysisAsItWas(t *testing.T) {
 func TestShowingASavedReportLeavesItAsItWas(t *testing.T) {
 	advised := reportOn(t, optionsWith(func(o *Options) { o.Advise, o.Cluster = true, 3 }), dumpOf(manyKeys()))
 	saved := savedAndLoaded(t, advised)
-	a := newAnalysis(t, optionsWith(func(o *Options) { o.Redact, o.Top, o.MaxMemory, o.Cluster = true, 5, 1<<20, 3 }))
+	a := newAnalysis(t, optionsWith(func(o *Options) { o.Top, o.MaxMemory, o.Cluster = 5, 1<<20, 3 }))
 	if err := a.AddReport("saved", saved); err != nil {
 		t.Fatal(err)
 	}
-	if err := SetBaseline(a.Report(), a.Report(), "itself"); err != nil {
+	r := a.Report()
+	if err := compare.SetBaseline(r, a.Report(), "itself"); err != nil {
 		t.Fatal(err)
 	}
+	Derive(redact.Hide(r, redact.Redact, redact.Of(r)))
+	Derive(r)
 	if !reflect.DeepEqual(saved, savedAndLoaded(t, advised)) {
 		t.Error("the saved report has changed")
 	}

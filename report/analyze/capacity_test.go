@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/compare"
 	"github.com/rdblens/rdblens/report/internal/keyname"
 	"github.com/rdblens/rdblens/report/memory"
 )
@@ -77,7 +78,7 @@ func TestSavedReportsProjectOnlyAsTheyWereSaved(t *testing.T) {
 		a := newAnalysis(t, onShards(c.asked))
 		err := a.AddReport("saved.json", reportOn(t, onShards(c.saved), dump))
 		if !c.possible {
-			if !errors.Is(err, ErrIncompatible) {
+			if !errors.Is(err, report.ErrIncompatible) {
 				t.Errorf("%+v: got %v", c, err)
 			}
 			continue
@@ -136,7 +137,7 @@ func TestCapacity(t *testing.T) {
 		t.Errorf("with no limit: %+v", r.Capacity)
 	}
 
-	configured := optionsWith(func(o *Options) { o.ServerConfig = config })
+	configured := optionsWith(func(o *Options) { o.Config = config })
 	r := reportOn(t, configured, light, heavy)
 	if want := (report.Capacity{Source: "1", MaxMemoryBytes: 10_000_000, UsedBytes: 9_500_000}); *r.Capacity != want {
 		t.Errorf("got %+v, want %+v", r.Capacity, want)
@@ -151,7 +152,7 @@ func TestCapacity(t *testing.T) {
 		if err := a.AddReport("saved.json", r); err != nil {
 			t.Fatal(err)
 		}
-		if got := a.Report().Capacity.MaxMemoryBytes; got != want {
+		if got := derived(a).Capacity.MaxMemoryBytes; got != want {
 			t.Errorf("given %d, the limit is %d", given, got)
 		}
 	}
@@ -172,9 +173,11 @@ func TestBaselineNamesWhatIsGone(t *testing.T) {
 	}
 	before := reportOn(t, DefaultOptions(), dumpOf(slices.Concat(kept, lost)))
 	fewer, empty := reportOn(t, DefaultOptions(), dumpOf(kept[:50])), reportOn(t, DefaultOptions(), dumpOf(nil))
-	if err := errors.Join(SetBaseline(fewer, before, "old"), SetBaseline(empty, before, "old")); err != nil {
+	if err := errors.Join(compare.SetBaseline(fewer, before, "old"), compare.SetBaseline(empty, before, "old")); err != nil {
 		t.Fatal(err)
 	}
+	Derive(fewer)
+	Derive(empty)
 	found := insightOf(fewer, "family-changes")
 	if len(fewer.GoneFamilies) != 1 || fewer.GoneFamilies[0].Keys != 100 || found.Severity != report.SeverityWarning ||
 		found.Headline != "Families: 1 shrank, 1 gone" || !strings.Contains(found.Detail, "lost:* is gone") || !strings.Contains(found.Detail, "kept:* shrank") {

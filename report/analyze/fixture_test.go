@@ -103,7 +103,13 @@ func reportOn(t testing.TB, o Options, dumps ...[]byte) *report.Report {
 			t.Fatal(err)
 		}
 	}
-	return a.Report()
+	return derived(a)
+}
+
+func derived(a *Analysis) *report.Report {
+	r := a.Report()
+	Derive(r)
+	return r
 }
 
 func optionsWith(change func(*Options)) Options {

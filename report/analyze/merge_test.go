@@ -62,19 +62,18 @@ func TestShardsAddUpAlikeAsDumpsAnalysesAndSavedReports(t *testing.T) {
 func TestIncompatibleReportsAreRefused(t *testing.T) {
 	dump := dumpOf([]madeKey{{name: "a:1"}})
 	for reason, change := range map[string]func(*Options){
-		"--separator": func(o *Options) { o.Separator = "/" },
-		"--depth 1":   func(o *Options) { o.Depth = 1 },
-		"--group":     func(o *Options) { o.Groups = []string{"a:*"} },
-		"7 elements":  func(o *Options) { o.Big.Elements = 7 },
-		"--server":    func(o *Options) { o.Server = "valkey-9.1" },
-		"--no-ttl":    func(o *Options) { o.Filter.NoTTL = true },
-		"--redact":    func(o *Options) { o.Redact = true },
+		"--separator":      func(o *Options) { o.Separator = "/" },
+		"--depth 1":        func(o *Options) { o.Depth = 1 },
+		"--group":          func(o *Options) { o.Groups = []string{"a:*"} },
+		"--big-elements 7": func(o *Options) { o.Big.Elements = 7 },
+		"--server":         func(o *Options) { o.Server = "valkey-9.1" },
+		"--no-ttl":         func(o *Options) { o.Filter.NoTTL = true },
 	} {
 		a := newAnalysis(t, DefaultOptions())
 		if err := readDump(t, a, "first", dump); err != nil {
 			t.Fatal(err)
 		}
-		if err := a.AddReport("second", reportOn(t, optionsWith(change), dump)); !errors.Is(err, ErrIncompatible) || !strings.Contains(err.Error(), reason) {
+		if err := a.AddReport("second", reportOn(t, optionsWith(change), dump)); !errors.Is(err, report.ErrIncompatible) || !strings.Contains(err.Error(), reason) {
 			t.Errorf("got %v, want ErrIncompatible for %s", err, reason)
 		}
 	}

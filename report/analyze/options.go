@@ -21,31 +21,21 @@ const maxMaxMemory = 1 << 50
 
 // Options choose the keys to look at, and how to measure and group them. Start from [DefaultOptions].
 type Options struct {
+	// Settings are as the flags give them. Those that follow from Filter and Config are filled in by [Options.Resolved].
+	report.Settings
 	Filter scan.Filter
-	Top    int // the length of each ranking
-	Big    report.BigLimits
-
-	Separator string
-	Depth     int      // segments kept in a family's pattern; 0 for all
-	Groups    []string // families named by hand
-
-	Server           string         // the server to model, in place of each dump's own
-	ServerConfig     *memory.Config // may be nil
-	ServerConfigFile string         // where that was read from, for the commands that a report offers
-	Allocator        memory.Allocator
+	Config *memory.Config // the server's; may be nil
 
 	// Owners, if not nil, has the report sum the keys of each owner.
 	Owners *Owners
 
-	Mask   bool // hide tokens and addresses in names
-	Redact bool // hide those, and whatever few names have in common
 	// Advise also looks inside values, and fills in the report's Advice and its families' Values.
 	Advise bool
 	// Sharded asks for slots and hash tags even if a dump does not say that it is a cluster's.
 	Sharded bool
 	// Cluster asks how the keys would fall on so many shards, if it is not 0.
 	Cluster int
-	// MaxMemory is each server's limit. With 0, it is that of ServerConfig, or the one in a saved report.
+	// MaxMemory is each server's limit. With 0, it is that of Config, or the one in a saved report.
 	MaxMemory int64
 
 	// Listed holds the keys of Filter.KeysFrom.
@@ -62,16 +52,7 @@ type Owners struct {
 
 // DefaultOptions returns the options of a plain `rdblens report`.
 func DefaultOptions() Options {
-	return Options{Top: 100, Separator: ":", Big: report.DefaultBigLimits()}
-}
-
-// OptionsOf returns the options that a report was made with, but for its filter and server configuration.
-func OptionsOf(s report.Settings) Options {
-	allocator, _ := memory.ParseAllocator(s.Allocator) // none stands for the bundled one
-	return Options{
-		Top: s.Top, Big: s.Big, Separator: s.Separator, Depth: s.Depth, Groups: s.Groups,
-		Server: s.Server, Allocator: allocator, Mask: s.Masked, Redact: s.Redacted,
-	}
+	return Options{Settings: report.DefaultSettings()}
 }
 
 // Validate returns the first thing that is wrong with o, in terms of command-line flags.
@@ -100,21 +81,29 @@ func (o *Options) Validate() error {
 			return fmt.Errorf("--server: %w", err)
 		}
 	}
+	if _, err := memory.ParseAllocator(o.Allocator); err != nil && o.Allocator != "" {
+		return fmt.Errorf("--allocator: %w", err)
+	}
 	_, err := o.Filter.Compile(o.Separator)
 	return err
 }
 
-func (o *Options) settings() report.Settings {
-	allocator := ""
-	if o.Allocator != memory.Bundled {
-		allocator = o.Allocator.String()
+// Resolved returns the settings that a report made with o records.
+func (o *Options) Resolved() report.Settings {
+	s := o.Settings
+	s.Groups, s.Server, s.Filters = neverNil(slices.Clone(s.Groups)), memory.ServerName(s.Server), neverNil(o.Filter.Flags())
+	s.ServerConfig, s.ServerConfigChanges = neverNil(o.Config.Settings()), o.Config.Changes()
+	s.Allocator = ""
+	if allocator := o.allocator(); allocator != memory.Bundled {
+		s.Allocator = allocator.String()
 	}
-	return report.Settings{
-		Top: o.Top, Big: o.Big, Separator: o.Separator, Depth: o.Depth, Groups: neverNil(slices.Clone(o.Groups)),
-		Server: memory.ServerName(o.Server), ServerConfig: neverNil(o.ServerConfig.Settings()),
-		ServerConfigFile: o.ServerConfigFile, ServerConfigChanges: o.ServerConfig.Changes(), Allocator: allocator,
-		Filters: neverNil(o.Filter.Flags()), Masked: o.Mask, Redacted: o.Redact,
-	}
+	return s
+}
+
+// allocator must follow Validate.
+func (o *Options) allocator() memory.Allocator {
+	allocator, _ := memory.ParseAllocator(o.Allocator)
+	return allocator
 }
 
 // neverNil makes a list that is empty read as [] in JSON.

@@ -11,5 +11,5 @@ func Open(d Dump, o *Options) (*scan.Scan, error) {
 	if err != nil {
 		return nil, err
 	}
-	return scan.Open(d, scan.Options{Selector: selector, Big: o.Big, Server: o.Server, ServerConfig: o.ServerConfig, Allocator: o.Allocator})
+	return scan.Open(d, scan.Options{Selector: selector, Big: o.Big, Server: o.Server, ServerConfig: o.Config, Allocator: o.allocator()})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/rdblens/rdblens/report/internal/dataset"
 	"github.com/rdblens/rdblens/report/internal/formats"
 	"github.com/rdblens/rdblens/report/internal/output"
+	"github.com/rdblens/rdblens/report/internal/redact"
 	"github.com/rdblens/rdblens/report/policy"
 )
 
@@ -22,8 +23,8 @@ func checkCommand() command {
 family. Exits 1 if a finding is an error. With no --policy, big keys are errors, and the rules on
 names and TTLs are warnings.
 
-The formats slack and wecom are the bodies of webhook requests, to be piped to curl. They and
-Markdown hide tokens and addresses in names, unless --no-mask is given.
+The formats slack and wecom are the bodies of webhook requests, to be piped to curl. All but the table
+and JSON hide tokens and addresses in names, unless --no-mask is given.
 
 ` + aboutInputs,
 		examples: []example{
@@ -69,12 +70,9 @@ func defineCheck(groups *flagGroups) action {
 }
 
 var (
-	junitFormat = &output.Format{Name: "junit", Extensions: []string{".xml"}}
-	slackFormat = &output.Format{Name: "slack", Extensions: output.JSON.Extensions}
-	wecomFormat = &output.Format{Name: "wecom", Extensions: output.JSON.Extensions}
-
-	// postedFormats end up before many eyes, so they are masked by default.
-	postedFormats = []*output.Format{output.Markdown, slackFormat, wecomFormat}
+	junitFormat = &output.Format{Name: "junit", Extensions: []string{".xml"}, PassedOn: true}
+	slackFormat = &output.Format{Name: "slack", Extensions: output.JSON.Extensions, PassedOn: true}
+	wecomFormat = &output.Format{Name: "wecom", Extensions: output.JSON.Extensions, PassedOn: true}
 )
 
 func (f *checkFlags) formats() formatTable[writer[*report.Findings]] {
@@ -113,13 +111,13 @@ func (f *checkFlags) run(ctx context.Context, env *console.Env, operands []strin
 		return err
 	}
 	if baseline != nil {
-		baseline.Groups, baseline.Mask, baseline.Redact = p.Patterns(), false, false // growth is by the real patterns
+		baseline.Groups, baseline.Depth = p.Patterns(), 0
 		f.options.Baseline, err = baseline.GatherBaseline(ctx)
 		if err != nil {
 			return err
 		}
 	}
-	f.options.ServerConfig = append([]string{}, data.ServerConfig.Settings()...)
+	f.options.Settings = data.Resolved()
 	check, err := policy.NewCheck(p, f.options)
 	if err != nil {
 		return console.Usagef("%w", err)
@@ -133,7 +131,7 @@ func (f *checkFlags) run(ctx context.Context, env *console.Env, operands []strin
 	if f.starter {
 		return outs.Write(func(out *output.Output) error { return check.WriteStarter(out.Writer) })
 	}
-	return f.conclude(env, data, outs, check)
+	return f.job(data, check).run(outs, f.scan)
 }
 
 // resolve fills in what the flags leave open, and refuses those that do not go together.
@@ -141,11 +139,10 @@ func (f *checkFlags) resolve(env *console.Env) error {
 	if !f.scan.Given("now") {
 		f.options.Now = env.Now()
 	}
-	f.options.Filters, f.options.Server, f.options.Allocator = f.scan.Filter.Flags(), f.scan.Server, f.scan.Allocator
 	if !f.starter {
 		return nil
 	}
-	for _, flag := range []string{"policy", "baseline", "owner", "strict", "format", "rows", "mask", "redact"} {
+	for _, flag := range []string{"policy", "baseline", "owner", "strict", "format", "rows", "depth", "mask", "redact"} {
 		if f.scan.Given(flag) {
 			return console.Advise(console.Usagef("--init writes a policy, and has no use for --%s", flag), "Name the file to write with -o.")
 		}
@@ -179,33 +176,26 @@ func (f *checkFlags) policy() (*policy.Policy, error) {
 	return p, nil
 }
 
-func (f *checkFlags) conclude(env *console.Env, data *dataset.Set, outs *output.Set, check *policy.Check) error {
-	findings, err := f.findings(check, f.scan.Mask)
-	if err != nil {
-		return err
+func (f *checkFlags) job(data *dataset.Set, check *policy.Check) job[report.Findings] {
+	return job[report.Findings]{
+		gather: func() (*report.Findings, redact.DataSet, error) {
+			found, err := check.Findings()
+			if err == nil {
+				found.Warnings = append(found.Warnings, data.Warnings...)
+			}
+			return found, check.DataSet(), err
+		},
+		derive: check.Derive,
+		warnings: func(found *report.Findings) []report.Warning {
+			// Those about a dump were printed as it was read.
+			return slices.DeleteFunc(slices.Clone(found.Warnings), func(w report.Warning) bool { return w.Source != "" })
+		},
+		formats: f.formats(),
+		verdict: func(found *report.Findings) error {
+			if !found.Passed {
+				return console.ErrNegative
+			}
+			return nil
+		},
 	}
-	// Those about a dump were printed as it was read.
-	env.PrintWarnings(slices.DeleteFunc(slices.Clone(findings.Warnings), func(w report.Warning) bool { return w.Source != "" }))
-	err = outs.Write(func(out *output.Output) error {
-		shown, err := f.findings(check, f.scan.Mask || !f.scan.noMask && slices.Contains(postedFormats, out.Format))
-		if err != nil {
-			return err
-		}
-		shown.Warnings = append(shown.Warnings, data.Warnings...)
-		return f.formats().of(out)(out, shown)
-	})
-	if err == nil && !findings.Passed {
-		return console.ErrNegative
-	}
-	return err
-}
-
-func (f *checkFlags) findings(check *policy.Check, mask bool) (*report.Findings, error) {
-	switch {
-	case f.scan.Redact:
-		return check.RedactedFindings(), nil
-	case mask:
-		return check.MaskedFindings(), nil
-	}
-	return check.Findings()
 }

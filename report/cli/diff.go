@@ -4,10 +4,12 @@ import (
 	"context"
 
 	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/compare"
 	"github.com/rdblens/rdblens/report/internal/console"
 	"github.com/rdblens/rdblens/report/internal/dataset"
 	"github.com/rdblens/rdblens/report/internal/formats"
 	"github.com/rdblens/rdblens/report/internal/output"
+	"github.com/rdblens/rdblens/report/internal/redact"
 )
 
 func diffCommand() command {
@@ -73,10 +75,10 @@ func (f *diffFlags) run(ctx context.Context, env *console.Env, operands []string
 	if err != nil {
 		return err
 	}
-	d, err := dataset.Diff(ctx, earlier, later)
-	if err != nil {
-		return err
-	}
-	outs.WarnBesideTable(d.Warnings)
-	return writeAll(outs, f.formats(), d)
+	return job[report.Diff]{
+		gather:   func() (*report.Diff, redact.DataSet, error) { return dataset.Diff(ctx, earlier, later) },
+		derive:   compare.Derive,
+		warnings: func(d *report.Diff) []report.Warning { return d.Warnings },
+		formats:  f.formats(),
+	}.run(outs, f.scan)
 }

@@ -4,9 +4,11 @@ import (
 	"context"
 
 	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/analyze"
 	"github.com/rdblens/rdblens/report/internal/console"
 	"github.com/rdblens/rdblens/report/internal/formats"
 	"github.com/rdblens/rdblens/report/internal/output"
+	"github.com/rdblens/rdblens/report/internal/redact"
 )
 
 func reportCommand() command {
@@ -96,18 +98,23 @@ func (f *reportFlags) run(ctx context.Context, env *console.Env, operands []stri
 	if err != nil {
 		return err
 	}
-	r, damage := data.Gather(ctx, f.partial)
-	if r == nil {
-		return damage
-	}
-	if baseline != nil {
-		if err := baseline.SetBaseline(ctx, r, f.baselinePath); err != nil {
-			return err
-		}
-	}
-	outs.WarnBesideTable(r.Warnings)
-	if err := writeAll(outs, f.formats(), r); err != nil {
-		return err
-	}
-	return damage
+	return job[report.Report]{
+		gather: func() (*report.Report, redact.DataSet, error) {
+			r, damage := data.Gather(ctx, f.partial)
+			switch {
+			case r == nil:
+				return nil, redact.DataSet{}, damage
+			case baseline == nil:
+				return r, redact.Of(r), damage
+			}
+			r, both, err := baseline.AsBaseline(ctx, r, f.baselinePath)
+			if err != nil {
+				return nil, both, err
+			}
+			return r, both, damage
+		},
+		derive:   analyze.Derive,
+		warnings: func(r *report.Report) []report.Warning { return r.Warnings },
+		formats:  f.formats(),
+	}.run(outs, f.scan)
 }

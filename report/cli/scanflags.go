@@ -2,15 +2,16 @@ package cli
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
 
+	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/analyze"
 	"github.com/rdblens/rdblens/report/internal/console"
 	"github.com/rdblens/rdblens/report/internal/dataset"
+	"github.com/rdblens/rdblens/report/internal/redact"
 	"github.com/rdblens/rdblens/report/internal/text"
 	"github.com/rdblens/rdblens/report/memory"
 )
@@ -18,7 +19,7 @@ import (
 // scanFlags are the flags of the commands that read dumps: which keys count, and how they are measured.
 type scanFlags struct {
 	dataset.Request
-	noMask bool
+	mask, noMask, redact bool
 }
 
 func newScanFlags(groups *flagGroups) *scanFlags {
@@ -69,14 +70,33 @@ func parseDatabase(s string) (int, error) {
 	return int(n), err
 }
 
+// defineSettings defines the flags of the settings that have one of these effects.
+func (f *scanFlags) defineSettings(flags *pflag.FlagSet, effects report.Effect) {
+	for _, row := range report.SettingTable {
+		if row.Effect&effects == 0 || row.Usage == "" {
+			continue
+		}
+		switch p := row.In(&f.Settings).Addr().Interface().(type) {
+		case *string:
+			flags.StringVar(p, row.Flag, *p, row.Usage)
+		case *[]string:
+			flags.StringArrayVar(p, row.Flag, nil, row.Usage)
+		case *int:
+			countFlag(flags, p, row.Flag, row.Usage)
+		case *int64:
+			if strings.Contains(row.Usage, "`SIZE`") {
+				sizeFlag(flags, p, row.Flag, row.Usage)
+			} else {
+				countFlag(flags, p, row.Flag, row.Usage)
+			}
+		}
+	}
+}
+
 func (f *scanFlags) defineMeasures(groups *flagGroups) {
 	flags := groups.group("Measures")
-	sizeFlag(flags, &f.Big.StringBytes, "big-string", "a string over `SIZE` is big")
-	countFlag(flags, &f.Big.Elements, "big-elements", "a collection of over `N` elements is big")
-	sizeFlag(flags, &f.Big.CollectionBytes, "big-collection", "a collection over `SIZE` is big")
-	flags.StringVar(&f.Server, "server", "", "give the memory that `SERVER` would use, such as valkey-9.1 (default: the one that saved the dump)")
+	f.defineSettings(flags, report.OnBigKeys|report.OnMemory)
 	flags.StringVar(&f.ServerConfigFile, "server-config", "", "take limits and cluster mode from `FILE`: a redis.conf, a valkey.conf or the output of CONFIG GET *")
-	flags.TextVar(&f.Allocator, "allocator", memory.Bundled, "the server's jemalloc, by `NAME`: bundled, or debian for the packages of Debian and Ubuntu")
 	completeWith(flags, "allocator", "bundled", "debian")
 }
 
@@ -87,21 +107,18 @@ func (f *scanFlags) defineMaxMemory(groups *flagGroups) {
 
 // defineSeparator is for a command that neither makes families nor selects rows.
 func (f *scanFlags) defineSeparator(groups *flagGroups) {
-	groups.group("Families").StringVar(&f.Separator, "separator", f.Separator, "split names at `TEXT`")
+	f.defineSettings(groups.group("Families"), report.OnSegments)
 }
 
 func (f *scanFlags) defineFamilies(groups *flagGroups) {
-	f.defineSeparator(groups)
-	flags := groups.group("Families")
-	countFlag(flags, &f.Depth, "depth", "group by the first `N` segments of a name (default: all)")
-	flags.StringArrayVar(&f.Groups, "group", nil, "count the family `PATTERN` exactly, in one row; repeatable, and the first match wins")
+	f.defineSettings(groups.group("Families"), report.OnSegments|report.OnDepth|report.OnGroups)
 }
 
 // defineHiding is for commands whose results are shared.
 func (f *scanFlags) defineHiding(flags *pflag.FlagSet) {
-	flags.BoolVar(&f.Mask, "mask", false, "hide tokens and e-mail and IP addresses in names")
-	flags.BoolVar(&f.noMask, "no-mask", false, "show names whole, even in a format that masks them by default")
-	flags.BoolVar(&f.Redact, "redact", false, "as --mask, and also hide the parts of names that few keys have in common")
+	flags.BoolVar(&f.mask, "mask", false, "hide tokens and e-mail and IP addresses in names")
+	flags.BoolVar(&f.noMask, "no-mask", false, "show names whole in the formats that are made to be passed on, which mask them by default")
+	flags.BoolVar(&f.redact, "redact", false, "as --mask, and also hide the parts of names that few keys have in common")
 }
 
 func (f *scanFlags) defineShards(groups *flagGroups) {
@@ -110,13 +127,13 @@ func (f *scanFlags) defineShards(groups *flagGroups) {
 
 // resolve loads the files that the flags name, and checks the options. Call it once the flags are parsed.
 func (f *scanFlags) resolve() error {
-	f.HidesNames = f.Mask || f.Redact
-	if f.HidesNames && f.noMask {
+	f.Hide = redact.LevelOf(report.Settings{Masked: f.mask, Redacted: f.redact})
+	if f.Hide > redact.Show && f.noMask {
 		return console.Usagef("--no-mask shows names whole, so it does not go with --mask or --redact")
 	}
 	if f.ServerConfigFile != "" {
 		var err error
-		f.ServerConfig, err = readServerConfig(f.ServerConfigFile)
+		f.Config, err = memory.ReadConfigFile(f.ServerConfigFile)
 		if err != nil {
 			return console.Usagef("--server-config: %w", err)
 		}
@@ -134,17 +151,4 @@ func (f *scanFlags) find(env *console.Env, operands []string) (*dataset.Set, err
 		return nil, err
 	}
 	return dataset.Find(env, operands, f.Request)
-}
-
-func readServerConfig(path string) (*memory.Config, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	config, err := memory.ReadConfig(file)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return config, nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/rdblens/rdblens/report/internal/dataset"
 	"github.com/rdblens/rdblens/report/internal/formats"
 	"github.com/rdblens/rdblens/report/internal/output"
+	"github.com/rdblens/rdblens/report/internal/redact"
 )
 
 func trendCommand() command {
@@ -83,19 +84,26 @@ func (f *trendFlags) run(ctx context.Context, env *console.Env, operands []strin
 	if err != nil {
 		return err
 	}
-	t, damage := history.Trend(ctx, f.partial)
-	if t == nil {
-		return damage
-	}
-	if f.failWithin > 0 && t.Capacity == nil {
-		return console.Advise(console.Usagef("--fail-within needs a limit"), "Give it with --maxmemory or --server-config.")
-	}
-	outs.WarnBesideTable(t.Warnings)
-	if err := writeAll(outs, f.formats(), t); err != nil {
-		return err
-	}
-	if damage == nil && f.failWithin > 0 && (t.IsFull() || t.FullAt != nil && t.FullAt.Sub(t.MeasuredTo) <= f.failWithin) {
+	return job[report.Trend]{
+		gather: func() (*report.Trend, redact.DataSet, error) {
+			t, damage := history.Trend(ctx, f.partial)
+			switch {
+			case t == nil:
+				return nil, redact.DataSet{}, damage
+			case f.failWithin > 0 && t.Capacity == nil:
+				return nil, redact.DataSet{}, console.Advise(console.Usagef("--fail-within needs a limit"), "Give it with --maxmemory or --server-config.")
+			}
+			return t, redact.DataSet{Separator: t.Settings.Separator, Hidden: redact.LevelOf(t.Settings)}, damage
+		},
+		warnings: func(t *report.Trend) []report.Warning { return t.Warnings },
+		formats:  f.formats(),
+		verdict:  f.verdict,
+	}.run(outs, f.scan)
+}
+
+func (f *trendFlags) verdict(t *report.Trend) error {
+	if f.failWithin > 0 && (t.IsFull() || t.FullAt != nil && t.FullAt.Sub(t.MeasuredTo) <= f.failWithin) {
 		return console.ErrNegative
 	}
-	return damage
+	return nil
 }

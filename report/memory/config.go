@@ -17,7 +17,6 @@ type Config struct {
 	maxMemory int64
 	policy    string
 	isBlank   bool              // it has no setting at all, as after a CONFIG GET that could not connect
-	includes  bool              // it names other files, which are paths on the server's machine
 	stated    map[string]string // the value of each setting, by its newer name
 }
 
@@ -187,8 +186,5 @@ func (m *Model) configure(c *Config) {
 	}
 	if c.isBlank {
 		m.addCaveat("the server's configuration is empty, so the memory figures assume the default limits")
-	}
-	if c.includes {
-		m.addCaveat("the files that the server's configuration includes were not read; join them into one file if they set limits")
 	}
 }

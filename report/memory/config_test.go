@@ -2,6 +2,8 @@ package memory
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -87,10 +89,25 @@ func TestSettingsLeaveOutTheRest(t *testing.T) {
 	}
 }
 
-func TestIncludeIsPointedOut(t *testing.T) {
-	m := must(Pick(parser.Info{}, "redis-7.2", configOf("include /etc/redis/limits.conf")))
-	if caveats := m.Caveats(); len(caveats) != 1 || !strings.Contains(caveats[0], "includes were not read") {
-		t.Errorf("caveats: %q", caveats)
+func TestIncludesAreReadInTheirPlace(t *testing.T) {
+	dir := t.TempDir()
+	for name, lines := range map[string]string{
+		"redis.conf":    "maxmemory 1mb\nset-max-intset-entries 9\nINCLUDE \"Limits-*.conf\"\nmaxmemory 3mb",
+		"Limits-a.conf": "maxmemory 2mb\nset-max-intset-entries 7",
+		"loop.conf":     "include loop.conf",
+		"absent.conf":   "port 0\ninclude /nowhere/limits.conf",
+	} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(lines), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got, want := must(ReadConfigFile(filepath.Join(dir, "redis.conf"))).Settings(), []string{"maxmemory 3mb", "set-max-intset-entries 7"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	for name, want := range map[string]string{"loop.conf": "includes itself", "absent.conf": "line 2: it includes /nowhere/limits.conf"} {
+		if _, err := ReadConfigFile(filepath.Join(dir, name)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %s", name, err, want)
+		}
 	}
 }
 

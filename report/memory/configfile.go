@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -18,6 +20,7 @@ const maxConfigLine = 1 << 20
 
 var (
 	settingName = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]*$`)
+	includeLine = regexp.MustCompile(`^(?i:include)\s+(.+)$`)
 	// numbering is what redis-cli puts before an item on a terminal: 1) in RESP2, and 1# in RESP3.
 	numbering = regexp.MustCompile(`^\d+[)#] +`)
 	// clientLine matches what redis-cli prints around a reply: its prompt, and its warning of a password.
@@ -31,7 +34,8 @@ var (
 type configReader struct {
 	*Config
 	form    configForm
-	pending string // the name whose value is on the next line
+	pending string   // the name whose value is on the next line
+	files   []string // those being read, the innermost last
 }
 
 type configForm uint8
@@ -45,19 +49,19 @@ const (
 // ReadConfig reads a redis.conf or valkey.conf, or what redis-cli prints for CONFIG GET. As in a
 // server, the last of several values counts, and a setting's name may say either ziplist or listpack.
 func ReadConfig(r io.Reader) (*Config, error) {
-	c := configReader{Config: &Config{settings: defaultSettings, stated: map[string]string{}}}
-	lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
-	lines.Buffer(nil, maxConfigLine)
-	for line := 1; lines.Scan(); line++ {
-		if err := c.readLine(strings.ToLower(strings.TrimSpace(lines.Text()))); err != nil {
-			return nil, fmt.Errorf("line %d: %w", line, err)
-		}
-	}
-	switch {
-	case errors.Is(lines.Err(), bufio.ErrTooLong):
-		return nil, errors.New("a line is over 1 MiB long; is this a redis.conf?")
-	case lines.Err() != nil:
-		return nil, lines.Err()
+	return readConfig(func(c *configReader) error { return c.readLines(r) })
+}
+
+// ReadConfigFile is [ReadConfig] for a file, and those that it includes. Their relative paths start at the including file.
+func ReadConfigFile(path string) (*Config, error) {
+	return readConfig(func(c *configReader) error { return c.readFile(path) })
+}
+
+func readConfig(read func(*configReader) error) (*Config, error) {
+	c := &configReader{Config: &Config{settings: defaultSettings, stated: map[string]string{}}}
+	switch err := read(c); {
+	case err != nil:
+		return nil, err
 	case c.pending != "":
 		return nil, fmt.Errorf("the file ends before the value of %s", c.pending)
 	case c.form == formReply && len(c.stated) == 0:
@@ -65,6 +69,60 @@ func ReadConfig(r io.Reader) (*Config, error) {
 	}
 	c.isBlank = c.form == formUnknown
 	return c.Config, nil
+}
+
+func (c *configReader) readFile(path string) error {
+	if slices.Contains(c.files, filepath.Clean(path)) {
+		return fmt.Errorf("%s includes itself", path)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	c.files = append(c.files, filepath.Clean(path))
+	defer func() { c.files = c.files[:len(c.files)-1] }()
+	if err := c.readLines(file); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
+
+func (c *configReader) readLines(r io.Reader) (err error) {
+	lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	lines.Buffer(nil, maxConfigLine)
+	for number := 1; lines.Scan(); number++ {
+		line := strings.TrimSpace(lines.Text())
+		if match := includeLine.FindStringSubmatch(line); match != nil {
+			c.form, err = formFile, c.include(strings.Trim(match[1], `"'`))
+		} else {
+			err = c.readLine(strings.ToLower(line))
+		}
+		if err != nil {
+			return fmt.Errorf("line %d: %w", number, err)
+		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return errors.New("a line is over 1 MiB long; is this a redis.conf?")
+	}
+	return lines.Err()
+}
+
+// include refuses a pattern that matches nothing, since the files may have stayed on the server's machine.
+func (c *configReader) include(pattern string) error {
+	if !filepath.IsAbs(pattern) && len(c.files) > 0 {
+		pattern = filepath.Join(filepath.Dir(c.files[len(c.files)-1]), pattern)
+	}
+	paths, _ := filepath.Glob(pattern)
+	if len(paths) == 0 {
+		return fmt.Errorf("it includes %s, which is not here; copy that too, remove the line if it sets no limit, or give the output of CONFIG GET *", pattern)
+	}
+	for _, path := range paths {
+		if err := c.readFile(path); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // readLine quotes only settings that it knows, since others hold passwords.
@@ -98,7 +156,6 @@ func (c *configReader) readLine(line string) error {
 	case c.form == formFile && !settingName.MatchString(name):
 		return errors.New("want a setting's name, a space and its value, as in a redis.conf")
 	}
-	c.includes = c.includes || name == "include"
 	return c.read(name, values)
 }
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/compare"
 	"github.com/rdblens/rdblens/report/internal/keyname"
-	"github.com/rdblens/rdblens/report/internal/settings"
 )
 
 // A baseline is the memory that growth is measured against.
@@ -21,18 +21,15 @@ type baseline struct {
 
 func (c *Check) readBaseline(r *report.Report, patterns []string) (*baseline, error) {
 	// Growth does not depend on how else a report groups its keys, or on which of them it calls big.
-	ours := r.Settings
-	ours.Filters, ours.Server, ours.Separator = c.options.Filters, c.options.Server, c.policy.Separator
-	ours.Allocator = c.options.Allocator.String()
-	if c.options.ServerConfig != nil {
-		ours.ServerConfig = c.options.ServerConfig
-	}
-	if err := settings.CheckSame(ours, r.Settings); err != nil {
+	ours := c.options.Settings
+	ours.Separator = c.policy.Separator
+	const ignored = report.OnDepth | report.OnGroups | report.OnBigKeys
+	if err := compare.Settings(compare.Side{Name: "it", Settings: r.Settings}, compare.Side{Name: "this run", Settings: ours}, ignored); err != nil {
 		return nil, err
 	}
 	b := &baseline{
 		whole: r.Totals.MemoryBytes, declared: make([]int64, len(c.declared)),
-		complete: r.Complete, samePolicy: slices.Equal(r.Settings.Groups[:min(len(r.Settings.Groups), len(c.declared))], patterns),
+		complete: r.Complete, samePolicy: slices.Equal(r.Settings.Groups[:min(len(r.Settings.Groups), len(patterns))], patterns),
 	}
 	known := map[string]bool{}
 	for _, group := range r.Settings.Groups {

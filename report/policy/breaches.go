@@ -2,7 +2,6 @@ package policy
 
 import (
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/redact"
 )
 
 // A breach is a finding that still lacks its advice and the rows of its examples.
@@ -35,7 +34,7 @@ func (c *Check) familyBreaches(f *checkedFamily, number int) (breaches []breach)
 	}
 	for i := range breaches {
 		b := &breaches[i]
-		b.Pattern, b.Owner, b.Approximate, b.Library = f.Pattern, f.owner(), f.Approximate, f.Library
+		b.Pattern, b.Owner, b.Approximate, b.Library, b.Declared = f.Pattern, f.owner(), f.Approximate, f.Library, f.declared != nil
 		if f.declared != nil && f.declared.HasLapsed(c.options.Now) && f.declared.Excepts(b.rule) {
 			b.Problem += " The exception lapsed after " + f.declared.Until + "."
 		}
@@ -88,7 +87,7 @@ func (c *Check) wholeBreaches(whole *counts) []breach {
 
 // stormBreaches returns one for each of the worst seconds that breaks the rule.
 // It is about the family that has most of that second's keys, or else about the whole data set.
-func (c *Check) stormBreaches(allKeys int64, familyOf func(name []byte) *checkedFamily, names *redact.Names) (breaches []breach) {
+func (c *Check) stormBreaches(allKeys int64, familyOf func(name []byte) *checkedFamily) (breaches []breach) {
 	byPattern := map[string]*checkedFamily{}
 	peaks := c.peaks.Rows(func(name []byte) (string, bool) {
 		f := familyOf(name)
@@ -104,10 +103,10 @@ func (c *Check) stormBreaches(allKeys int64, familyOf func(name []byte) *checked
 			continue
 		}
 		b := newBreach(ruleExpiryStorm, c.general, peak.Keys, problem)
-		b.Approximate, b.Families = peak.Approximate, names.Shares(peak.Families)
+		b.Approximate, b.Families = peak.Approximate, peak.Families
 		if len(peak.Families) > 0 && peak.Families[0].Share > 0.5 {
 			f := byPattern[peak.Families[0].Pattern]
-			b.Pattern, b.Owner = names.Pattern(f.Pattern), f.owner()
+			b.Pattern, b.Owner = f.Pattern, f.owner()
 		}
 		breaches = append(breaches, b)
 	}

@@ -5,21 +5,23 @@ import (
 	"slices"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/redact"
 )
 
 // caveats tell of the parts of the policy that hold less than their author may think.
-func (c *Check) caveats(keys int64, names *redact.Names) []report.Warning {
-	warnings := []report.Warning{}
+// unchecked is the first that says what could not be checked at all.
+func (c *Check) caveats(keys int64) (warnings []report.Warning, unchecked string) {
+	warnings = []report.Warning{}
 	warn := func(code, format string, args ...any) {
 		warnings = append(warnings, report.Warning{Code: code, Message: fmt.Sprintf(format, args...)})
 	}
 	if keys == 0 {
 		warn(report.WarningNoKeys, "no key was checked: %s", c.whyNoKeys())
+		unchecked = warnings[0].Message
 	}
 	switch limited := c.hasRule(ruleMaxGrowth); {
 	case limited && c.baseline == nil:
 		warn("check-baseline", "growth is not checked without --baseline")
+		unchecked = warnings[0].Message
 	case !limited && c.baseline != nil:
 		warn("check-baseline", "--baseline has no effect, since the policy sets no limit on growth")
 	case limited && !c.baseline.complete:
@@ -34,20 +36,20 @@ func (c *Check) caveats(keys int64, names *redact.Names) []report.Warning {
 
 	// Most likely * was taken for a glob's, or an earlier family takes the keys.
 	unused := slices.DeleteFunc(slices.Clone(c.declared), func(f declaredFamily) bool {
-		return f.counts.keys > 0 || c.options.Owner != "" && f.Owner != c.options.Owner
+		return f.counts.keys > 0 || f.Line == 0 || c.options.Owner != "" && f.Owner != c.options.Owner
 	})
-	if keys > 0 && len(unused) > 0 && len(c.options.Filters) == 0 {
+	if keys > 0 && len(unused) > 0 && len(c.options.Settings.Filters) == 0 {
 		var others string
 		if len(unused) > 1 {
 			others = fmt.Sprintf(", nor in %d more of its families", len(unused)-1)
 		}
-		warn("check-unused", "no key is in the family %#q on line %d of the policy%s", names.Pattern(unused[0].Pattern), unused[0].Line, others)
+		warn("check-unused", "no key is in the family on line %d of the policy%s", unused[0].Line, others)
 	}
-	return warnings
+	return warnings, unchecked
 }
 
 func (c *Check) whyNoKeys() string {
-	if len(c.options.Filters) > 0 {
+	if len(c.options.Settings.Filters) > 0 {
 		return "the selection takes none"
 	}
 	return "the input holds none"

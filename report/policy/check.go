@@ -11,10 +11,10 @@ import (
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/family"
 	"github.com/rdblens/rdblens/report/internal/keyname"
+	"github.com/rdblens/rdblens/report/internal/redact"
 	"github.com/rdblens/rdblens/report/internal/scan"
 	"github.com/rdblens/rdblens/report/internal/summary"
 	"github.com/rdblens/rdblens/report/internal/text"
-	"github.com/rdblens/rdblens/report/memory"
 )
 
 // Options say how a policy is applied.
@@ -22,12 +22,8 @@ type Options struct {
 	Now    time.Time // the clock for until and max-dump-age
 	Strict bool      // warnings fail too
 	Owner  string    // give only this owner's findings
-	// Filters, Server and Allocator say how the dumps are scanned, as in [report.Settings].
-	Filters   []string
-	Server    string
-	Allocator memory.Allocator
-	// ServerConfig is as in [report.Settings]. If it is nil, and not just empty, the baseline may have any.
-	ServerConfig []string
+	// Settings are those that the dumps are scanned with. Keys that the policy does not name are grouped by their Depth and Groups.
+	Settings report.Settings
 	// Baseline is what growth is measured against. Without it, growth is not checked.
 	Baseline *report.Report
 }
@@ -55,6 +51,7 @@ type Check struct {
 	peaks    summary.ExpiryPeaks // empty unless ExpiryStorm is in force
 	origins  []report.Origin
 	warnings []report.Warning
+	dataSet  redact.DataSet
 }
 
 // A declaredFamily is a family of the policy, during a check.
@@ -92,12 +89,19 @@ func NewCheck(p *Policy, o Options) (*Check, error) {
 	return c, nil
 }
 
+// declareFamilies takes those of the policy, and after them each --group as a family with no rules of its own.
 func (c *Check) declareFamilies() error {
-	patterns := make([]*keyname.Pattern, len(c.policy.Families))
+	families := slices.Clone(c.policy.Families)
+	for _, group := range c.options.Settings.Groups {
+		if !slices.ContainsFunc(families, func(f policyFamily) bool { return f.Pattern == group }) {
+			families = append(families, policyFamily{Pattern: group, Overrides: noOverrides()})
+		}
+	}
+	patterns := make([]*keyname.Pattern, len(families))
 	// Families with the same rules share them, so that thousands still fit a core's cache.
 	shared := map[ruleSettings]*keyRules{}
-	for i := range c.policy.Families {
-		f := &c.policy.Families[i]
+	for i := range families {
+		f := &families[i]
 		var err error
 		patterns[i], err = keyname.CompilePattern(f.Pattern, c.policy.Separator)
 		if err != nil {

@@ -21,6 +21,7 @@ import (
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/analyze"
 	"github.com/rdblens/rdblens/report/internal/keyname"
+	"github.com/rdblens/rdblens/report/internal/redact"
 )
 
 // requireFindings compares findings as "level rule owner pattern keys".
@@ -355,11 +356,17 @@ func TestHiddenFindings(t *testing.T) {
 		[]testKey{{name: "draft:alice", size: 20_000}, {name: "draft:bob", size: 30_000}, {name: "vip:carol", persistent: true}},
 	)
 	c := runCheck(t, mustRead(t, `families: [{pattern: "vip:carol", owner: sales}, {pattern: "vip:dave"}]`), Options{}, keys)
-	masked, _ := json.Marshal(c.MaskedFindings())
+	hidden := func(level redact.Level) *report.Findings {
+		f, _ := c.Findings()
+		f = redact.Hide(f, level, c.DataSet())
+		c.Derive(f)
+		return f
+	}
+	masked, _ := json.Marshal(hidden(redact.Mask))
 	if text := string(masked); strings.Contains(text, "example.com") || !strings.Contains(text, `"draft:alice"`) {
 		t.Errorf("masked: %s", text)
 	}
-	f := c.RedactedFindings()
+	f := hidden(redact.Redact)
 	requireFindings(t, f, "error big-string *:* 2", "warning ttl-required inbox:* 30", "warning ttl-required sales *:* 1")
 	redacted, _ := json.Marshal(f)
 	if leak := regexp.MustCompile(`example\.com|alice|bob|carol|dave|"slot":[^0]`).Find(redacted); leak != nil || len(f.Findings[0].Examples) != 2 {

@@ -23,14 +23,6 @@ func (f *checkedFamily) owner() string {
 	return f.declared.Owner
 }
 
-func (f *checkedFamily) add(other *checkedFamily) {
-	f.counts.add(&other.counts)
-	f.Approximate = f.Approximate || other.Approximate
-	for r := range f.examples {
-		f.examples[r] = append(f.examples[r], other.examples[r]...)
-	}
-}
-
 // families returns the policy's families in order, and then those of all other keys.
 // familyOf finds the one that counted a key, or returns nil.
 func (c *Check) families() (families []checkedFamily, familyOf func(name []byte) *checkedFamily) {

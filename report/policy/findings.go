@@ -2,54 +2,48 @@ package policy
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/insight"
 	"github.com/rdblens/rdblens/report/internal/redact"
-	"github.com/rdblens/rdblens/report/internal/text"
 )
 
-// Findings returns the outcome for all that has been read.
+// Findings returns the outcome for all that has been read. Under [Options.Strict], it fails with
+// [ErrNoVerdict] if the check would pass although it saw no key, or could not apply a rule.
 func (c *Check) Findings() (*report.Findings, error) {
-	return c.findings(redact.Show), c.discovered.Err()
-}
-
-// MaskedFindings returns the same outcome, with the tokens and addresses in names hidden.
-func (c *Check) MaskedFindings() *report.Findings { return c.findings(redact.Mask) }
-
-// RedactedFindings also hides the parts of names that few keys have in common.
-func (c *Check) RedactedFindings() *report.Findings { return c.findings(redact.Redact) }
-
-func (c *Check) findings(level redact.Level) *report.Findings {
 	families, familyOf := c.families()
+	if err := c.discovered.Err(); err != nil {
+		return nil, err
+	}
+	c.dataSet = redact.DataSet{Families: rowsOf(families), Separator: c.policy.Separator}
 	whole := total(families)
-	names := redact.New(level, rowsOf(families), c.policy.Separator)
+	caveats, unchecked := c.caveats(whole.keys)
 	f := &report.Findings{
 		SchemaVersion: report.SchemaVersion, Complete: c.isComplete(), Strict: c.options.Strict, Owner: c.options.Owner,
-		Findings: []report.Finding{}, Rules: c.rulesInForce(),
-		Sources: c.sources(), Keys: whole.keys, MemoryBytes: whole.memory,
-		Filters: append([]string{}, names.Filters(c.options.Filters)...),
-		Masked:  level == redact.Mask, Redacted: level == redact.Redact,
-		Warnings: append(c.caveats(whole.keys, names), c.warnings...),
+		Rules: c.rulesInForce(), Sources: c.sources(), Keys: whole.keys, MemoryBytes: whole.memory,
+		Filters: append([]string{}, c.options.Settings.Filters...), Warnings: append(caveats, c.warnings...),
 	}
-	breaches := append(c.wholeBreaches(&whole), c.stormBreaches(whole.keys, familyOf, names)...)
-	for i, family := range c.hidePatterns(families, names) {
-		breaches = append(breaches, c.familyBreaches(&family, i)...)
+	breaches := append(c.wholeBreaches(&whole), c.stormBreaches(whole.keys, familyOf)...)
+	for i := range families {
+		breaches = append(breaches, c.familyBreaches(&families[i], i)...)
 	}
-	slices.SortStableFunc(breaches, func(a, b breach) int {
-		// "error" sorts before "warning".
-		return cmp.Or(cmp.Compare(a.Level, b.Level), cmp.Compare(a.rule, b.rule), cmp.Compare(b.Keys, a.Keys), cmp.Compare(a.Pattern, b.Pattern))
-	})
 	for _, b := range breaches {
 		b.Owner = cmp.Or(b.Owner, c.policy.Owner)
 		if f.Owner == "" || b.Owner == f.Owner {
-			f.Findings = append(f.Findings, b.finding(level, names))
+			f.Findings = append(f.Findings, b.finding())
 		}
 	}
+	c.Derive(f)
 	f.Passed = !slices.ContainsFunc(f.Findings, func(finding report.Finding) bool { return f.Fails(finding.Level) })
-	return f
+	if f.Strict && f.Passed && unchecked != "" {
+		return nil, fmt.Errorf("%w under --strict: %s", ErrNoVerdict, unchecked)
+	}
+	return f, nil
 }
+
+// DataSet returns what is needed to hide the names in the last [Check.Findings].
+func (c *Check) DataSet() redact.DataSet { return c.dataSet }
 
 func (c *Check) isComplete() bool {
 	return !slices.ContainsFunc(c.warnings, func(w report.Warning) bool {
@@ -86,52 +80,15 @@ func (c *Check) familyHasRule(r rule) bool {
 	return slices.ContainsFunc(c.declared, func(f declaredFamily) bool { return f.rules.InForce(r) })
 }
 
-// hidePatterns sums the discovered families whose patterns come out the same.
-// The policy's own stay apart, and keep their places, since each has its own rules.
-func (c *Check) hidePatterns(families []checkedFamily, names *redact.Names) []checkedFamily {
-	families = slices.Clone(families)
-	for i := range families {
-		f := &families[i]
-		if pattern := names.Pattern(f.Pattern); pattern != f.Pattern {
-			f.Pattern, f.Library = pattern, ""
-		}
-	}
-	declared, discovered := families[:len(c.declared)], families[len(c.declared):]
-	return append(declared, redact.SumAlike(discovered, func(f *checkedFamily) string { return f.Pattern }, (*checkedFamily).add)...)
-}
-
-// finding completes a breach.
-func (b *breach) finding(level redact.Level, names *redact.Names) report.Finding {
+// finding gives a breach its advice and its examples.
+func (b *breach) finding() report.Finding {
 	f := b.Finding
-	f.Rule, f.Advice = b.rule.String(), b.rule.Advice()
-	best := bestExamples(b.examples)
-	if b.rule == ruleBigCollection && len(best) > 0 {
-		f.Advice = cmp.Or(remedyFor(best[0].Row(), f.Library), f.Advice)
-	}
-	f.Message = f.Problem + " " + f.Advice
-	if f.Owner != "" {
-		f.Message += " Owner: " + f.Owner + "."
-	}
-	f.Examples = []report.Key{}
-	if level == redact.Redact && !b.rule.IsRanked() {
-		return f // examples that were drawn by a hash of their names would tell who they are
-	}
-	for _, e := range best {
+	f.Rule, f.Advice, f.Examples = b.rule.String(), b.rule.Advice(), []report.Key{}
+	for _, e := range bestExamples(b.examples) {
 		f.Examples = append(f.Examples, e.Row())
 		if b.rule == ruleStuckGroup {
 			f.StreamGroups = append(f.StreamGroups, slices.DeleteFunc(e.Backlogs(), func(g report.GroupBacklog) bool { return !b.rules.isStuck(g) })...)
 		}
 	}
-	names.Keys(f.Examples, func(k *report.Key) int64 { return k.ValueBytes })
-	f.StreamGroups = names.StreamGroups(f.StreamGroups)
 	return f
-}
-
-// remedyFor returns, as a sentence, what suits a big collection better than a split. It is empty if nothing does.
-func remedyFor(worst report.Key, library string) string {
-	worst.Library = library
-	if remedy := insight.Remedy(&worst, report.DefaultBigLimits()); remedy != "" {
-		return text.Capitalized(remedy) + "."
-	}
-	return ""
 }

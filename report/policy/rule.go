@@ -42,6 +42,16 @@ const (
 
 func (r rule) String() string { return table[r].name }
 
+// ruleNamed is the inverse of String.
+func ruleNamed(name string) rule {
+	for r := range ruleCount {
+		if r.String() == name {
+			return r
+		}
+	}
+	return ruleCount
+}
+
 // Advice says what to do about a finding.
 func (r rule) Advice() string { return table[r].advice }
 

@@ -38,7 +38,7 @@ func (c *Check) WriteStarter(w io.Writer) error {
 		// An exception for a remainder would reach the keys of every family under it anyway.
 		s.relaxed[r] = len(offending) > mostStarterExceptions || slices.ContainsFunc(offending, func(f starterFamily) bool { return !f.isNameable() })
 	}
-	s.writeHead(c.options.Filters)
+	s.writeHead(c.options.Settings.Filters)
 	s.writeRules()
 	s.writeFamilies()
 	return s.Flush()

@@ -13,7 +13,7 @@ const listedQueues = 20
 func queueOf(k *scan.Key, elements *elementWatcher) report.Queue {
 	row := k.Row()
 	return report.Queue{
-		DB: row.DB, Key: row.Key, KeyBase64: row.KeyBase64, KeyTruncated: row.KeyTruncated, Source: row.Source, Type: row.Type,
+		DB: row.DB, KeyName: row.KeyName, Source: row.Source, Type: row.Type,
 		MemoryBytes: row.MemoryBytes, Waiting: k.Elements - elements.toCome, OldestSeconds: elements.oldestSeconds(),
 	}
 }

@@ -2,10 +2,9 @@ package compare
 
 import (
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/insight"
 )
 
-// SetBaseline notes in r what its totals and families were in baseline, and fails as Diff does.
+// SetBaseline notes in r what its totals and families were in baseline, and fails as Diff does. Both must hide names alike.
 // A family gets no Before if baseline cannot tell its keys from others.
 func SetBaseline(r, baseline *report.Report, name string) error {
 	if err := checkComparable(baseline.Settings, r.Settings); err != nil {
@@ -13,7 +12,7 @@ func SetBaseline(r, baseline *report.Report, name string) error {
 	}
 	changes := map[string]report.FamilyChange{}
 	r.GoneFamilies = nil
-	for _, change := range diffFamilies(baseline, r, func(pattern string) string { return pattern }) {
+	for _, change := range diffFamilies(baseline, r) {
 		changes[change.Pattern] = change
 		if change.After.Keys == 0 && change.Before.Keys > 0 && r.Complete {
 			r.GoneFamilies = append(r.GoneFamilies, report.GoneFamily{Pattern: change.Pattern, Approximate: change.Approximate, Stats: change.Before})
@@ -29,6 +28,5 @@ func SetBaseline(r, baseline *report.Report, name string) error {
 	}
 	r.Baseline = &report.Baseline{Name: name, SavedAt: latestSave(baseline.Sources), Totals: baseline.Totals}
 	r.Warnings = appendUnseen(r.Warnings, comparisonWarnings(baseline, r))
-	insight.Annotate(r)
 	return nil
 }

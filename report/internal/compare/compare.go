@@ -11,21 +11,13 @@ import (
 	"github.com/rdblens/rdblens/report/internal/redact"
 )
 
-// Diff compares two reports. It fails with settings.ErrIncompatible if their settings
+// Diff compares two reports. It fails with [report.ErrIncompatible] if their settings
 // would show changes that the data did not undergo. The result shares memory with both.
-//
-// Names are hidden after the comparison, so that keys can still be told apart, and
-// a family does not seem to come or go when it crosses the number of keys that shows it.
-func Diff(before, after *report.Report, level redact.Level) (*report.Diff, error) {
+func Diff(before, after *report.Report) (*report.Diff, error) {
+	before, after = redact.Alike(before, after)
 	if err := checkComparable(before.Settings, after.Settings); err != nil {
 		return nil, err
 	}
-	if level <= redact.LevelOf(after.Settings) {
-		level = redact.Show // the reports hide enough
-	}
-	names := redact.New(level, largerRows(before.Families, after.Families), after.Settings.Separator)
-	shownSettings := after.Settings
-	names.Settings(&shownSettings)
 	return &report.Diff{
 		SchemaVersion: report.SchemaVersion,
 		Complete:      before.Complete && after.Complete,
@@ -33,31 +25,50 @@ func Diff(before, after *report.Report, level redact.Level) (*report.Diff, error
 		Totals:        report.Change{Before: before.Totals, After: after.Totals},
 		Types:         diffTypes(before.Types, after.Types),
 		Databases:     diffDatabases(before.Databases, after.Databases),
-		Families:      diffFamilies(before, after, names.Pattern),
-		Keys:          diffKeys(before, after, names),
+		Families:      diffFamilies(before, after),
+		Keys:          diffKeys(before, after),
 		Warnings:      diffWarnings(before, after),
-		Settings:      shownSettings,
+		Settings:      after.Settings,
 	}, nil
 }
 
-func diffFamilies(before, after *report.Report, show func(pattern string) string) []report.FamilyChange {
+func diffFamilies(before, after *report.Report) []report.FamilyChange {
 	changes := []report.FamilyChange{}
-	for _, pair := range shownPairs(family.Align(before.Families, after.Families, after.Settings.Separator), show) {
-		c := report.FamilyChange{
-			Pattern: pair.Pattern, Approximate: pair.Approximate,
-			Change: report.Change{Before: pair.Before, After: pair.After},
-		}
+	for _, pair := range family.Align(before.Families, after.Families, after.Settings.Separator) {
+		c := report.FamilyChange{Pattern: pair.Pattern, Approximate: pair.Approximate, Change: report.Change{Before: pair.Before, After: pair.After}}
 		switch {
-		case c.Before == c.After:
-			c.Status = report.StatusUnchanged
 		case c.Before.Keys == 0 && before.Complete && !c.Approximate:
 			c.Status = report.StatusNew
 		case c.After.Keys == 0 && after.Complete && !c.Approximate:
 			c.Status = report.StatusGone
-		default:
-			c.Status = direction(c.Growth())
 		}
 		changes = append(changes, c)
+	}
+	return rankFamilies(changes)
+}
+
+// Derive brings the statuses and the order of d in line with its names, which may have been hidden.
+func Derive(d *report.Diff) {
+	d.Families = rankFamilies(d.Families)
+	slices.SortFunc(d.Keys, compareKeyChanges)
+}
+
+// rankFamilies sums the changes that have one pattern, and puts the largest first. A sum is new or gone only if all its parts are.
+func rankFamilies(changes []report.FamilyChange) []report.FamilyChange {
+	changes = redact.SumAlike(changes, func(c *report.FamilyChange) report.Pattern { return c.Pattern }, func(into, from *report.FamilyChange) {
+		into.Before.Add(&from.Before)
+		into.After.Add(&from.After)
+		into.Approximate = into.Approximate || from.Approximate
+		if into.Status != from.Status {
+			into.Status = ""
+		}
+	})
+	for i := range changes {
+		if c := &changes[i]; c.Before == c.After {
+			c.Status = report.StatusUnchanged
+		} else if c.Status != report.StatusNew && c.Status != report.StatusGone {
+			c.Status = direction(c.Growth())
+		}
 	}
 	slices.SortFunc(changes, func(a, b report.FamilyChange) int {
 		return cmp.Or(largerChange(a.Growth(), b.Growth()), cmp.Compare(a.Pattern, b.Pattern))

@@ -12,8 +12,6 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/redact"
-	"github.com/rdblens/rdblens/report/internal/settings"
 )
 
 // diffSide makes a report from families of keys that take 100 bytes each.
@@ -32,7 +30,7 @@ func diffSide(keysByPattern map[string]int64, folded ...string) *report.Report {
 
 func requireFamilyChanges(t *testing.T, before, after *report.Report, want ...string) {
 	t.Helper()
-	d, err := Diff(before, after, redact.Show)
+	d, err := Diff(before, after)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -61,18 +59,17 @@ func TestDiffRanksFamiliesByTheSizeOfTheChange(t *testing.T) {
 
 func TestDiffRefusesOtherSettings(t *testing.T) {
 	for reason, change := range map[string]func(*report.Settings){
-		`--separator "/"`: func(s *report.Settings) { s.Separator = "/" },
-		"--depth 2":       func(s *report.Settings) { s.Depth = 2 },
-		"7 elements":      func(s *report.Settings) { s.Big.Elements = 7 },
-		"--no-ttl":        func(s *report.Settings) { s.Filters = []string{"--no-ttl"} },
-		"with --redact":   func(s *report.Settings) { s.Redacted = true },
-		"redis-6.2":       func(s *report.Settings) { s.Server = "redis-6.2" },
+		"--separator /":    func(s *report.Settings) { s.Separator = "/" },
+		"--depth 2":        func(s *report.Settings) { s.Depth = 2 },
+		"--big-elements 7": func(s *report.Settings) { s.Big.Elements = 7 },
+		"--no-ttl":         func(s *report.Settings) { s.Filters = []string{"--no-ttl"} },
+		"redis-6.2":        func(s *report.Settings) { s.Server = "redis-6.2" },
 	} {
 		before, after := diffSide(nil), diffSide(nil)
 		change(&after.Settings)
-		_, err := Diff(before, after, redact.Show)
+		_, err := Diff(before, after)
 		for _, err := range []error{err, SetBaseline(after, before, "old")} {
-			if !errors.Is(err, settings.ErrIncompatible) || !strings.Contains(err.Error(), reason) {
+			if !errors.Is(err, report.ErrIncompatible) || !strings.Contains(err.Error(), reason) {
 				t.Errorf("got %v, want %s", err, reason)
 			}
 		}
@@ -102,7 +99,7 @@ func TestDiffWarnsOfCausesOutsideTheData(t *testing.T) {
 	before.Sources = []report.Source{{SavedAt: new(time.Unix(7200, 0)), MemoryModel: "redis-6.2"}, {MemoryModel: "redis-6.2"}}
 	after.Sources = []report.Source{{SavedAt: new(time.Unix(0, 0)), MemoryModel: "redis-7.2"}}
 	after.Complete, after.Settings.Groups, after.Settings.Top = false, []string{"a:*"}, 3
-	d, err := Diff(before, after, redact.Show)
+	d, err := Diff(before, after)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -120,7 +117,7 @@ func topSide(memory []int64, top int) *report.Report {
 	r := diffSide(nil)
 	for i, bytes := range memory {
 		if bytes > 0 {
-			r.Top.Memory = append(r.Top.Memory, report.Key{DB: i, Key: "k", MemoryBytes: bytes})
+			r.Top.Memory = append(r.Top.Memory, report.Key{DB: i, KeyName: report.KeyName{Key: "k"}, MemoryBytes: bytes})
 			r.Totals.Keys++
 		}
 	}
@@ -134,7 +131,7 @@ func TestKeyChangesAreTrueOfTheWholeData(t *testing.T) {
 	for seed := range 2000 {
 		was, is := memories.Example(2*seed), memories.Example(2*seed+1)
 		before, after := topSide(was, seed%7), topSide(is, seed/7%7)
-		for _, k := range diffKeys(before, after, redact.New(redact.Show, nil, ":")) {
+		for _, k := range diffKeys(before, after) {
 			growth := is[k.DB] - was[k.DB]
 			seen[k.Status] = true
 			if holds := map[report.Status]bool{
@@ -155,7 +152,7 @@ func TestKeyChangesAreTrueOfTheWholeData(t *testing.T) {
 }
 
 func TestKeyPushedOffATopListIsNotMentioned(t *testing.T) {
-	got := diffKeys(topSide([]int64{500, 400, 10}, 2), topSide([]int64{500, 400, 900}, 2), redact.New(redact.Show, nil, ":"))
+	got := diffKeys(topSide([]int64{500, 400, 10}, 2), topSide([]int64{500, 400, 900}, 2))
 	if len(got) != 1 || got[0].DB != 2 || got[0].Status != report.StatusEntered || got[0].GrowthBytes != 500 {
 		t.Errorf("got %+v", got)
 	}

@@ -60,7 +60,7 @@ func (l *listedKeys) excess(row *report.Key) int64 {
 
 // diffKeys lists the keys that are certain to have changed. So it leaves out
 // one that larger keys pushed off a top list, or that moved up as they went.
-func diffKeys(before, after *report.Report, names *redact.Names) []report.KeyChange {
+func diffKeys(before, after *report.Report) []report.KeyChange {
 	changes := []report.KeyChange{}
 	if after.Settings.Redacted {
 		return changes // every name is hidden, though early reports do not mark them so
@@ -69,12 +69,8 @@ func diffKeys(before, after *report.Report, names *redact.Names) []report.KeyCha
 		if growth == 0 {
 			return
 		}
-		was, is = shownKey(was, names), shownKey(is, names)
 		row := cmp.Or(is, was)
-		changes = append(changes, report.KeyChange{
-			DB: row.DB, Key: row.Key, KeyBase64: row.KeyBase64, KeyTruncated: row.KeyTruncated, KeyHidden: row.KeyHidden,
-			Status: status, GrowthBytes: growth, Before: was, After: is,
-		})
+		changes = append(changes, report.KeyChange{DB: row.DB, KeyName: row.KeyName, Status: status, GrowthBytes: growth, Before: was, After: is})
 	}
 	earlier, later := newListedKeys(before), newListedKeys(after)
 	for id, is := range later.rows {
@@ -96,11 +92,13 @@ func diffKeys(before, after *report.Report, names *redact.Names) []report.KeyCha
 			add(report.StatusLeft, -later.excess(was), was, nil)
 		}
 	}
-	slices.SortFunc(changes, func(a, b report.KeyChange) int {
-		x, y := cmp.Or(a.After, a.Before), cmp.Or(b.After, b.Before)
-		return cmp.Or(largerChange(a.GrowthBytes, b.GrowthBytes),
-			cmp.Compare(x.DB, y.DB), bytes.Compare(x.Name(), y.Name()), cmp.Compare(x.KeyLength, y.KeyLength),
-			cmp.Compare(a.Status, b.Status), redact.CompareKeys(x, y), redact.CompareKeys(cmp.Or(a.Before, x), cmp.Or(b.Before, y)))
-	})
+	slices.SortFunc(changes, compareKeyChanges)
 	return changes
+}
+
+func compareKeyChanges(a, b report.KeyChange) int {
+	x, y := cmp.Or(a.After, a.Before), cmp.Or(b.After, b.Before)
+	return cmp.Or(largerChange(a.GrowthBytes, b.GrowthBytes),
+		cmp.Compare(x.DB, y.DB), bytes.Compare(x.Name(), y.Name()), cmp.Compare(x.KeyLength, y.KeyLength),
+		cmp.Compare(a.Status, b.Status), redact.CompareKeys(x, y), redact.CompareKeys(cmp.Or(a.Before, x), cmp.Or(b.Before, y)))
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/analyze"
 	"github.com/rdblens/rdblens/report/internal/console"
+	"github.com/rdblens/rdblens/report/internal/redact"
 	"github.com/rdblens/rdblens/report/internal/text"
 )
 
@@ -19,8 +20,8 @@ type Request struct {
 	analyze.Options
 	// Shards takes the inputs as one data set, however far apart they were saved, and whatever keys they share.
 	Shards bool
-	// HidesNames keeps the names of keys out of error messages.
-	HidesNames bool
+	// Hide is how much of names the user asked to hide. Error messages then have none.
+	Hide redact.Level
 	// Given reports whether the user set a flag. Saved reports supply the settings of the others.
 	Given func(flag string) bool
 	// SettingsPaths are the files that the options were read from. Any may be empty.
@@ -105,7 +106,7 @@ func (r *Request) prepare(env *console.Env, operands []string) (err error) {
 
 func (d *Set) add(sources []input.Source) {
 	for _, source := range sources {
-		d.shards = append(d.shards, &shard{Source: source, env: d.env, hidesNames: d.HidesNames})
+		d.shards = append(d.shards, &shard{Source: source, env: d.env, hidesNames: d.Hide > redact.Show})
 	}
 }
 

@@ -30,7 +30,7 @@ func (d *Set) Gather(ctx context.Context, partial bool) (*report.Report, error) 
 		return nil, err
 	}
 	if saved != nil {
-		adoptSettings(&d.Options, saved, d.Given)
+		d.Adopt(saved, d.Given)
 	}
 	if err := d.findRows(ctx, partial); err != nil {
 		return nil, err
@@ -40,7 +40,7 @@ func (d *Set) Gather(ctx context.Context, partial bool) (*report.Report, error) 
 	for _, s := range d.shards {
 		d.env.PrintWarnings(s.warnings())
 	}
-	if errors.Is(err, analyze.ErrIncompatible) {
+	if errors.Is(err, report.ErrIncompatible) {
 		return nil, console.Advise(console.Usagef("%w", err), "Make the reports again from their dumps, with the same flags.")
 	} else if err != nil {
 		return nil, err

@@ -97,10 +97,7 @@ func (g group) entries() (entries []group) {
 	return entries
 }
 
-// subset returns some of the inputs as one data set. It shows all names, since a trend hides them last.
+// subset returns some of the inputs as one data set.
 func (h *History) subset(shards []*shard) *Set {
-	d := &Set{Request: h.all.Request, HideProgress: true, MayLackRows: true, env: h.all.env, shards: shards}
-	d.Mask, d.Redact = false, false
-	d.Given = func(flag string) bool { return flag != "mask" && flag != "redact" && h.all.Given(flag) }
-	return d
+	return &Set{Request: h.all.Request, HideProgress: true, MayLackRows: true, env: h.all.env, shards: shards}
 }

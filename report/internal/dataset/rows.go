@@ -7,6 +7,7 @@ import (
 
 	"github.com/rdblens/rdblens/report/analyze"
 	"github.com/rdblens/rdblens/report/internal/console"
+	"github.com/rdblens/rdblens/report/internal/redact"
 )
 
 // findRows reads the dumps ahead of a command's own pass, to learn which keys --row selects. It does so once.
@@ -31,6 +32,8 @@ func (d *Set) findRows(ctx context.Context, partial bool) error {
 	})
 	if _, missing := errors.AsType[*analyze.RowError](err); !missing {
 		return err
+	} else if d.Hide > redact.Show {
+		err = errors.New("--row: the report has no such row") // the rows that are near it may be hidden ones
 	}
 	d.missingRow = console.Advise(console.Usagef("%w", err),
 		"Rows are those of the report without a selection, and depend on its --separator, --depth, --group and --policy. --family takes any pattern.")

@@ -10,7 +10,6 @@ import (
 
 	"github.com/rdblens/rdblens/parser/input"
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/analyze"
 	"github.com/rdblens/rdblens/report/internal/console"
 	"github.com/rdblens/rdblens/report/internal/forecast"
 )
@@ -26,11 +25,11 @@ func (h *History) Trend(ctx context.Context, partial bool) (*report.Trend, error
 		return nil, cmp.Or(damage, errors.New("every input is an empty file"))
 	}
 	o := &h.all.Options
-	t, err := forecast.Of(points, forecast.Options{MaxMemory: cmp.Or(o.MaxMemory, o.ServerConfig.MaxMemory()), Mask: o.Mask, Redact: o.Redact})
+	t, err := forecast.Of(points, forecast.Options{MaxMemory: cmp.Or(o.MaxMemory, o.Config.MaxMemory()), Hide: h.all.Hide})
 	switch {
 	case errors.Is(err, forecast.ErrSameTime):
 		return nil, console.Advise(console.Usagef("%w", err), "Put the shards of each time in a subfolder of their own, and name the folder above.")
-	case errors.Is(err, analyze.ErrIncompatible):
+	case errors.Is(err, report.ErrIncompatible):
 		return nil, console.Advise(console.Usagef("%w", err), "Give the flags that the reports were made with, or leave out those that were made with others.")
 	case err != nil:
 		return nil, err
@@ -59,7 +58,7 @@ func (h *History) read(ctx context.Context, partial bool) ([]*forecast.Point, er
 		switch {
 		case err == nil:
 			points = append(points, point)
-		case !partial || ctx.Err() != nil || errors.Is(err, analyze.ErrIncompatible):
+		case !partial || ctx.Err() != nil || errors.Is(err, report.ErrIncompatible):
 			return nil, err
 		default:
 			h.leaveOut(g, "it could not be read")
@@ -113,7 +112,7 @@ func (h *History) adoptNewestSettings(ctx context.Context) error {
 	if _, err := h.subset([]*shard{newest}).Gather(ctx, false); err != nil {
 		return err
 	}
-	adoptSettings(&h.all.Options, newest.settings, func(flag string) bool { return flag == "mask" || flag == "redact" || h.all.Given(flag) })
+	h.all.Adopt(newest.settings, h.all.Given)
 	return nil
 }
 
@@ -128,7 +127,7 @@ func (h *History) readPoint(ctx context.Context, g group, firstAlone *forecast.P
 	}
 	d := h.subset(g.shards)
 	if firstAlone != nil { // saved reports keep their own settings, which the trend then compares
-		d.Options = analyze.OptionsOf(*g.shards[0].settings)
+		d.takeSettings(g.shards[0].settings)
 	}
 	r, err := d.Gather(ctx, false)
 	if err != nil {

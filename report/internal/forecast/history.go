@@ -1,14 +1,13 @@
 package forecast
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/settings"
+	"github.com/rdblens/rdblens/report/internal/compare"
 	"github.com/rdblens/rdblens/report/internal/text"
 )
 
@@ -63,22 +62,8 @@ func (h *history) add(p *Point) error {
 
 // checkComparable lets groups and depth differ, since families are compared under the broader pattern.
 func checkComparable(earlier, later *Point) error {
-	was, earlierErr := settings.Of(earlier.settings)
-	is, laterErr := settings.Of(later.settings)
-	if err := cmp.Or(earlierErr, laterErr); err != nil {
-		return err
-	}
-	is.Groups, is.Depth = was.Groups, was.Depth
-	if !was.Selection.Big { // the limits then change no figure of a trend
-		is.Big = was.Big
-	}
-	if d, differs := was.Differs(is); differs {
-		return fmt.Errorf("%w: %s was made with %s, and %s with %s", settings.ErrIncompatible, earlier.Name, d.Ours, later.Name, d.Theirs)
-	}
-	if earlier.settings.Redacted && later.settings.Redacted && is.HidesSelection() {
-		return fmt.Errorf("%w: --redact has hidden the selection of %s and %s, so they may be of different keys", settings.ErrIncompatible, earlier.Name, later.Name)
-	}
-	return nil
+	return compare.States(compare.Side{Name: earlier.Name, Settings: earlier.settings}, compare.Side{Name: later.Name, Settings: later.settings},
+		report.OnGroups|report.OnDepth|report.OnBigKeys)
 }
 
 var leftOutReasons = map[report.LeftOut]string{

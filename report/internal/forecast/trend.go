@@ -17,8 +17,7 @@ import (
 type Options struct {
 	// MaxMemory is each server's limit. With 0, it is the one that the newest report recorded.
 	MaxMemory int64
-	// Mask and Redact hide names as the flags of those names do.
-	Mask, Redact bool
+	Hide      redact.Level
 }
 
 // Of returns the trend of points, which may be in any order.
@@ -53,7 +52,7 @@ func Of(points []*Point, o Options) (*report.Trend, error) {
 // naming returns what each pattern is shown as, and hides the names in t's settings likewise.
 // If any point was masked or redacted, all are.
 func (h *history) naming(t *report.Trend, o Options) func(pattern string) string {
-	level := redact.LevelOf(report.Settings{Masked: o.Mask, Redacted: o.Redact})
+	level := o.Hide
 	for _, p := range h.points {
 		level = max(level, redact.LevelOf(p.settings))
 	}
@@ -62,13 +61,13 @@ func (h *history) naming(t *report.Trend, o Options) func(pattern string) string
 		return broader.broadest
 	}
 	// Names that few keys have in common are judged by the newest point. All that it lacks are hidden.
-	newest := &report.Report{Families: h.newest().families(), Settings: t.Settings}
-	names := redact.Report(newest, level)
-	t.Settings = newest.Settings
+	newest := redact.DataSet{Families: h.newest().families(), Separator: t.Settings.Separator}
+	t.Settings = *redact.Hide(&t.Settings, level, newest)
+	hide := redact.Patterns(level, newest)
 	shown := map[string]string{}
 	return func(pattern string) string {
 		if _, known := shown[pattern]; !known {
-			shown[pattern] = names.Pattern(broader.broadest(pattern))
+			shown[pattern] = hide(broader.broadest(pattern))
 		}
 		return shown[pattern]
 	}

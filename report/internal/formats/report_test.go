@@ -97,7 +97,7 @@ func familiesUnder(parent report.Prefix) (families []report.Family) {
 
 func stringKey(name string, memory int64) report.Key {
 	k := report.Key{
-		Key: name, Type: "string", Encoding: "raw", Elements: 1, ValueBytes: memory / 2, LargestElementBytes: memory / 2,
+		KeyName: report.KeyName{Key: name}, Type: "string", Encoding: "raw", Elements: 1, ValueBytes: memory / 2, LargestElementBytes: memory / 2,
 		MemoryBytes: memory, Big: memory/2 > report.DefaultBigLimits().StringBytes, Source: "dump.rdb",
 	}
 	if !utf8.ValidString(name) {

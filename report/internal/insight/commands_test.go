@@ -15,13 +15,13 @@ func TestOfferedCommands(t *testing.T) {
 	}
 	const customEnd = " --server valkey-9.1 backup/7000.rdb './-last night.rdb'"
 	redacted := CommandsFor(&report.Report{Settings: report.Settings{Separator: ":", Redacted: true}})
-	dashed := report.Key{DB: 4, Key: "-x", Source: "dump.rdb"}
+	dashed := report.Key{DB: 4, KeyName: report.KeyName{Key: "-x"}, Source: "dump.rdb"}
 	for _, c := range [][2]string{
 		{plain.KeysOf("user:*:cart"), "rdblens keys --row 'user:*:cart' dump.rdb"},
 		{plain.KeysOf("it's $(x)"), `rdblens keys --row 'it'\''s $(x)' dump.rdb`},
 		{plain.KeysOf("two\nlines"), ""},
 		{plain.KeysWith("--no-ttl"), "rdblens keys --no-ttl dump.rdb"},
-		{plain.Show(&report.Key{KeyBase64: []byte("a b\xff"), Source: "dump.rdb"}), `rdblens show '"a b\xff"' dump.rdb`},
+		{plain.Show(&report.Key{KeyName: report.KeyName{KeyBase64: []byte("a b\xff")}, Source: "dump.rdb"}), `rdblens show '"a b\xff"' dump.rdb`},
 		{plain.Show(&dashed), "rdblens show --db 4 -- -x dump.rdb"},
 		{CommandsFor(custom).KeysOf("a|*"), "rdblens keys --row 'a|*' --family 'a|**' --db 2 --separator '|' --depth 2 --group 'b|*'" + customEnd},
 		{CommandsFor(custom).KeysWith("--big"),

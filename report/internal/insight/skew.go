@@ -23,6 +23,9 @@ func Uneven(skew float64) bool {
 
 // SlotRange names a projected shard.
 func SlotRange(shard *report.ProjectedShard) string {
+	if shard.Hidden {
+		return "hidden"
+	}
 	return strconv.Itoa(shard.FirstSlot) + "-" + strconv.Itoa(shard.LastSlot)
 }
 
@@ -31,7 +34,7 @@ func SlotRange(shard *report.ProjectedShard) string {
 func Indivisible(r *report.Report, shard *report.ProjectedShard) (parts []Part) {
 	const leastShare = 0.05 // of the average shard
 	weighs := func(slot int, memoryBytes int64) bool {
-		return shard.FirstSlot <= slot && slot <= shard.LastSlot && Skew(r, memoryBytes, len(r.ProjectedShards)) >= leastShare
+		return !shard.Hidden && shard.FirstSlot <= slot && slot <= shard.LastSlot && Skew(r, memoryBytes, len(r.ProjectedShards)) >= leastShare
 	}
 	tagSlots := map[int]bool{}
 	for _, tag := range r.HashTags {

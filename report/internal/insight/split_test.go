@@ -37,7 +37,7 @@ func TestAdviceWorks(t *testing.T) {
 				}
 			}
 			for _, keyType := range []string{"hash", "list"} {
-				plan := PlanSplit(&report.Key{Key: "k", Type: keyType, Elements: int64(n)}, measurer.Sizes(), limits, ":")
+				plan := PlanSplit(&report.Key{KeyName: report.KeyName{Key: "k"}, Type: keyType, Elements: int64(n)}, measurer.Sizes(), limits, ":")
 				elements, bytes := carryOut(&plan, sizes)
 				if slices.Max(elements) > limits.Elements || slices.Max(bytes) > limits.CollectionBytes {
 					t.Errorf("%s of %d, %s: %+v leaves a part with %d elements or %d bytes", keyType, n, shape, plan, slices.Max(elements), slices.Max(bytes))

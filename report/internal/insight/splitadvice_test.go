@@ -23,7 +23,7 @@ func TestAdvice(t *testing.T) {
 		{"q", "list", 6001, 2*mib + 6000, 2 * mib, "one item alone is 2.00 MiB: move it out, then split into 2 slices of 5,000 items, q:0 to q:1"},
 		{"doc", "ReJSON-RL", 1, 2 * mib, 2 * mib, "only its module can split it"},
 	} {
-		key := &report.Key{Key: c.name, Type: c.keyType, Elements: c.elements, ValueBytes: c.bytes, LargestElementBytes: c.largest}
+		key := &report.Key{KeyName: report.KeyName{Key: c.name}, Type: c.keyType, Elements: c.elements, ValueBytes: c.bytes, LargestElementBytes: c.largest}
 		if got := SplitAdvice(key, report.DefaultBigLimits(), ":"); got != c.want {
 			t.Errorf("got  %s\nwant %s", got, c.want)
 		}

@@ -11,6 +11,7 @@ type Format struct {
 	Name       string
 	Extensions []string // of its files, the usual one first
 	Binary     bool     // it would garble a terminal
+	PassedOn   bool     // it is made to be shared, so names in it are masked by default
 }
 
 // The formats that several commands have. A command defines any of its own beside its table.
@@ -18,9 +19,9 @@ var (
 	Table      = &Format{Name: "table"}
 	JSON       = &Format{Name: "json", Extensions: []string{".json"}}
 	JSONLines  = &Format{Name: "jsonl", Extensions: []string{".jsonl", ".ndjson"}}
-	HTML       = &Format{Name: "html", Extensions: []string{".html", ".htm"}}
-	Markdown   = &Format{Name: "markdown", Extensions: []string{".md", ".markdown"}}
-	Prometheus = &Format{Name: "prometheus", Extensions: []string{".prom"}}
+	HTML       = &Format{Name: "html", Extensions: []string{".html", ".htm"}, PassedOn: true}
+	Markdown   = &Format{Name: "markdown", Extensions: []string{".md", ".markdown"}, PassedOn: true}
+	Prometheus = &Format{Name: "prometheus", Extensions: []string{".prom"}, PassedOn: true}
 	RESP       = &Format{Name: "resp", Extensions: []string{".resp"}, Binary: true}
 	RDB        = &Format{Name: "rdb", Extensions: []string{".rdb"}, Binary: true}
 )

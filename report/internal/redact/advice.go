@@ -7,7 +7,6 @@ import (
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/insight"
 	"github.com/rdblens/rdblens/report/internal/text"
-	"github.com/rdblens/rdblens/report/internal/values"
 )
 
 // advice hides the names in items, and drops their sentences, which must be written again from what is left.
@@ -25,17 +24,17 @@ func (n *Names) advice(items []report.Advice) []report.Advice {
 			item.Families[j].Pattern = n.Pattern(item.Families[j].Pattern)
 		}
 		item.Families = insight.SumSavings(item.Families)
-		n.facts(&item.Facts, item.Keys)
+		n.facts(&item.Facts)
 	}
 	return items
 }
 
-func (n *Names) facts(f *report.AdviceFacts, keys int64) {
+func (n *Names) facts(f *report.AdviceFacts) {
 	if f.Field != "" {
-		f.Field = n.Part(f.Field, keys)
+		f.Field = n.Part(f.Field, 0)
 	}
-	if group := string(unquote(f.Group)); group != "" && n.Part(group, keys) != group {
-		f.Group, f.KeyHidden = text.Printable(n.Part(group, keys)), true
+	if group := string(unquote(f.Group)); group != "" && n.Part(group, 0) != group {
+		f.Group, f.KeyHidden = text.Printable(n.Part(group, 0)), true
 	}
 	if shown, hidden := n.Name(unquote(f.Key)); f.Key != "" && hidden {
 		f.Key, f.KeyHidden = text.Printable(shown), true
@@ -50,19 +49,4 @@ func unquote(word string) []byte {
 		return []byte(word)
 	}
 	return name
-}
-
-func (n *Names) values(v *report.Values) *report.Values {
-	return values.RenameParts(v, func(part report.ValuePart) string { return n.Part(part.Name, part.SampledKeys) })
-}
-
-func (n *Names) queues(queues []report.Queue) []report.Queue {
-	queues = slices.Clone(queues)
-	for i := range queues {
-		q, key := &queues[i], queues[i].KeyRow()
-		n.Key(key)
-		q.Key, q.KeyBase64, q.KeyTruncated, q.KeyHidden, q.Source = key.Key, key.KeyBase64, key.KeyTruncated, key.KeyHidden, key.Source
-	}
-	insight.SortQueues(queues)
-	return queues
 }

@@ -3,7 +3,7 @@ package redact
 // SumAlike returns rows in their order, with each added to the first that has the same pattern.
 // Once names are hidden, several rows may have one.
 func SumAlike[Row any](rows []Row, pattern func(*Row) string, add func(into, from *Row)) []Row {
-	sums := []Row{}
+	sums := rows[:0:0]
 	places := map[string]int{}
 	for i := range rows {
 		row := &rows[i]

@@ -119,7 +119,7 @@ func TestMaskOfRandomTokens(t *testing.T) {
 }
 
 func TestMaskGoesByTheFamilyToo(t *testing.T) {
-	names := New(Mask, []report.Family{{Pattern: "sess:*"}, {Pattern: "url:*"}, {Pattern: "user:*:cart"}}, ":")
+	names := newNames(Mask, DataSet{Families: []report.Family{{Pattern: "sess:*"}, {Pattern: "url:*"}, {Pattern: "user:*:cart"}}, Separator: ":"})
 	for name, want := range map[string]string{
 		"sess:Harp-9uSQDI6ctmlu8wsAmYsjHTzhP_tec": "sess:*",
 		"url:kiQo7an":                  "url:*",

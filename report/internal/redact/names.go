@@ -3,6 +3,8 @@
 // There are two levels. [Mask] goes by how a name looks, and hides tokens and
 // addresses. [Redact] also hides whatever few keys have in common. Both work
 // on finished rows, so they apply to a saved report as to a dump.
+//
+// [Hide] finds the text of any result by its type. The rest of the package knows what else in a row follows from a name.
 package redact
 
 import (
@@ -11,7 +13,6 @@ import (
 
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/keyname"
-	"github.com/rdblens/rdblens/report/internal/library"
 	"github.com/rdblens/rdblens/report/internal/text"
 )
 
@@ -39,6 +40,11 @@ func LevelOf(s report.Settings) Level {
 // minShared is how many keys must have a piece of text in common for [Redact] to show it.
 const minShared = 20
 
+// Patterns returns a function that hides the family patterns of a data set.
+func Patterns(level Level, of DataSet) func(report.Pattern) report.Pattern {
+	return newNames(level, of).Pattern
+}
+
 // Names hides the names of one data set. Hidden text becomes a *. It serves one goroutine at a time.
 type Names struct {
 	level     Level
@@ -53,12 +59,10 @@ type Names struct {
 	matcher  *keyname.Matcher
 }
 
-// New returns the Names of the data set that has these families.
-func New(level Level, families []report.Family, separator string) *Names {
+// newNames returns the Names of a data set.
+func newNames(level Level, of DataSet) *Names {
+	families, separator := of.Families, of.Separator
 	n := &Names{level: level, separator: separator, masked: map[string]string{}}
-	if level == Show {
-		return n
-	}
 	if level == Redact {
 		n.shared = sharedSegments(families, separator)
 	}
@@ -78,9 +82,6 @@ func New(level Level, families []report.Family, separator string) *Names {
 
 // Pattern returns a family pattern as it may be shown. Several may come out the same.
 func (n *Names) Pattern(pattern string) string {
-	if n.level == Show {
-		return pattern
-	}
 	pattern = MaskPattern(pattern)
 	if n.level == Mask {
 		return pattern
@@ -91,9 +92,6 @@ func (n *Names) Pattern(pattern string) string {
 // Name returns a key's name as it may be shown, and whether some of it is hidden.
 // Under [Redact] that is its family's pattern, which does not even tell how many segments it has.
 func (n *Names) Name(name []byte) (shown string, hidden bool) {
-	if n.level == Show {
-		return string(name), false
-	}
 	if n.level == Mask {
 		shown = n.mask(name)
 		return shown, shown != string(name)
@@ -128,25 +126,15 @@ func (n *Names) identifiers(name []byte) [][]byte {
 // Part returns any other name from a dump as it may be shown, such as that of a hash field, a JSON
 // path, a consumer group or a hash tag. keys is how many keys are known to have it.
 func (n *Names) Part(name string, keys int64) string {
-	switch {
-	case n.level == Show:
-		return name
-	case n.level == Redact && keys < minShared:
+	if n.level == Redact && keys < minShared {
 		return "*"
 	}
 	return MaskPattern(name)
 }
 
-// Key hides a key's name. If any of it goes, so does all that was worked out from it.
-func (n *Names) Key(k *report.Key) {
-	shown, hidden := n.Name(k.Name())
-	if !hidden && !k.KeyHidden {
-		return
+// key hides a key's name.
+func (n *Names) key(k *report.KeyName) {
+	if shown, hidden := n.Name(k.Name()); hidden || k.KeyHidden {
+		*k = report.KeyName{Key: text.Printable(shown), KeyHidden: true}
 	}
-	k.Key, k.KeyBase64, k.KeyHidden = text.Printable(shown), nil, true
-	k.KeyLength, k.KeyTruncated = 0, false
-	if n.level == Redact && library.Distinctive().OfKey(keyname.AsName(shown), k.Type) == nil {
-		k.Library = "" // for a key shown as *, it would all but spell the name
-	}
-	k.Slot, k.Source = 0, "" // a key's shard follows from its slot
 }

@@ -31,7 +31,7 @@ func sampleReport() *report.Report {
 		},
 	}
 	for _, name := range []string{"alice:secret", "inbox:bob@example.com:1", "profile:alice:avatar", "session:29", "user:alice:post:7"} {
-		r.Top.Memory = append(r.Top.Memory, report.Key{Key: name, Slot: 749, Source: "shard-2.rdb"})
+		r.Top.Memory = append(r.Top.Memory, report.Key{KeyName: report.KeyName{Key: name}, Slot: 749, Source: "shard-2.rdb"})
 	}
 	return r
 }
@@ -53,8 +53,8 @@ func namesOf(keys []report.Key) (names []string) {
 
 func TestRedact(t *testing.T) {
 	r := sampleReport()
-	r.Top.Elements = []report.Key{{Key: `alice:\xff`, KeyBase64: []byte("alice:\xff"), KeyLength: 749, KeyTruncated: true}}
-	Report(r, Redact)
+	r.Top.Elements = []report.Key{{KeyName: report.KeyName{Key: `alice:\xff`, KeyBase64: []byte("alice:\xff"), KeyLength: 749, KeyTruncated: true}}}
+	r = Hide(r, Redact, Of(r))
 
 	text, _ := json.Marshal(r)
 	for _, secret := range []string{"alice", "secret", "bob", "749", "751", "base64", "shard-2"} {
@@ -78,7 +78,7 @@ func TestRedact(t *testing.T) {
 	if err := json.Unmarshal(text, &again); err != nil {
 		t.Fatal(err)
 	}
-	Report(&again, Redact)
+	again = *Hide(&again, Redact, DataSet{again.Families, ":", Show})
 	if !reflect.DeepEqual(&again, r) {
 		t.Errorf("a second redaction gives %+v, want %+v", again, r)
 	}
@@ -86,7 +86,7 @@ func TestRedact(t *testing.T) {
 
 func TestMaskLeavesOtherKeysWhole(t *testing.T) {
 	r := sampleReport()
-	Report(r, Mask)
+	r = Hide(r, Mask, Of(r))
 
 	if text, _ := json.Marshal(r); strings.Contains(string(text), "example.com") || strings.Contains(string(text), "751") {
 		t.Errorf("an address shows in %s", text)
@@ -94,7 +94,7 @@ func TestMaskLeavesOtherKeysWhole(t *testing.T) {
 	if got := keysByPattern(r); len(got) != 7 || got["inbox:*:*"] != 80 {
 		t.Errorf("got the families %v", got)
 	}
-	whole, hidden := report.Key{Key: "alice:secret", Slot: 749, Source: "shard-2.rdb"}, report.Key{Key: "inbox:*:1", KeyHidden: true}
+	whole, hidden := report.Key{KeyName: report.KeyName{Key: "alice:secret"}, Slot: 749, Source: "shard-2.rdb"}, report.Key{KeyName: report.KeyName{Key: "inbox:*:1", KeyHidden: true}}
 	if got := r.Top.Memory[:2]; !reflect.DeepEqual(got, []report.Key{whole, hidden}) {
 		t.Errorf("got the keys %+v", got)
 	}
@@ -103,9 +103,9 @@ func TestMaskLeavesOtherKeysWhole(t *testing.T) {
 func TestMaskHidesAKeyInAdviceAsInTheRankings(t *testing.T) {
 	const name = "session:ALp4MbyI" // too short to pass for a token without its family
 	r := sampleReport()
-	r.Top.Memory = []report.Key{{Key: name}}
+	r.Top.Memory = []report.Key{{KeyName: report.KeyName{Key: name}}}
 	r.Advice = []report.Advice{{Kind: report.AdviceTrim, Pattern: name, Facts: report.AdviceFacts{Key: name}}}
-	Report(r, Mask)
+	r = Hide(r, Mask, Of(r))
 
 	got := []string{r.Top.Memory[0].Key, r.Advice[0].Pattern, r.Advice[0].Facts.Key}
 	if want := slices.Repeat([]string{"session:*"}, 3); !slices.Equal(got, want) {
@@ -116,8 +116,8 @@ func TestMaskHidesAKeyInAdviceAsInTheRankings(t *testing.T) {
 func TestTiesDoNotShowTheOrderOfHiddenNames(t *testing.T) {
 	redacted := func(first, second int64) []report.Key {
 		r := sampleReport()
-		r.Top.Memory = []report.Key{{Key: "profile:alice:avatar", ExpiresAtMs: &first}, {Key: "profile:zoe:avatar", ExpiresAtMs: &second}}
-		Report(r, Redact)
+		r.Top.Memory = []report.Key{{KeyName: report.KeyName{Key: "profile:alice:avatar"}, ExpiresAtMs: &first}, {KeyName: report.KeyName{Key: "profile:zoe:avatar"}, ExpiresAtMs: &second}}
+		r = Hide(r, Redact, Of(r))
 		return r.Top.Memory
 	}
 	if a, b := redacted(1, 2), redacted(2, 1); !reflect.DeepEqual(a, b) {
@@ -132,14 +132,13 @@ func TestPart(t *testing.T) {
 		keys  int64
 		want  string
 	}{
-		{Show, "bob@example.com", 1, "bob@example.com"},
 		{Mask, "analytics", 1, "analytics"},
 		{Mask, "seen:bob@example.com", 100, "seen:*"},
 		{Redact, "bio", 19, "*"},
 		{Redact, "bio", 20, "bio"},
 		{Redact, "seen:bob@example.com", 100, "seen:*"},
 	} {
-		if got := New(c.level, nil, ":").Part(c.name, c.keys); got != c.want {
+		if got := newNames(c.level, DataSet{Separator: ":"}).Part(c.name, c.keys); got != c.want {
 			t.Errorf("at level %d, %s in %d keys is %s, want %s", c.level, c.name, c.keys, got, c.want)
 		}
 	}

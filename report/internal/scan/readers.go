@@ -66,7 +66,7 @@ func (m *streamMeter) endStream() *report.Readers {
 func (k *Key) Backlogs() []report.GroupBacklog {
 	name, rows := k.Row(), make([]report.GroupBacklog, len(k.Readers.Groups))
 	for i, g := range k.Readers.Groups {
-		g.DB, g.Key, g.KeyBase64, g.KeyTruncated, g.Source, g.Entries = name.DB, name.Key, name.KeyBase64, name.KeyTruncated, name.Source, k.Elements
+		g.DB, g.KeyName, g.Source, g.Entries = name.DB, name.KeyName, name.Source, k.Elements
 		rows[i] = g
 	}
 	return rows

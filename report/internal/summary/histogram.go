@@ -9,7 +9,6 @@ import (
 
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/scan"
-	"github.com/rdblens/rdblens/report/internal/settings"
 )
 
 // Spans in milliseconds.
@@ -106,7 +105,7 @@ func (h *histogram) addSaved(s *scale, buckets []report.Bucket) error {
 	for _, b := range buckets {
 		i := slices.Index(s.labels, b.Label)
 		if i < 0 {
-			return fmt.Errorf("%w: its histograms have an unknown bucket, %q", settings.ErrIncompatible, b.Label)
+			return fmt.Errorf("%w: its histograms have an unknown bucket, %q", report.ErrIncompatible, b.Label)
 		}
 		h[i].add(subtotal{b.Keys, b.MemoryBytes})
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/keyname"
-	"github.com/rdblens/rdblens/report/internal/settings"
 	"github.com/rdblens/rdblens/report/internal/text"
 )
 
@@ -52,13 +51,13 @@ func (p projection) addSaved(r *report.Report) error {
 	var sum report.Stats
 	for i := range r.ProjectedShards {
 		saved := &r.ProjectedShards[i]
-		if shard := p.shardOf(min(saved.FirstSlot, keyname.Slots-1)); saved.LastSlot <= shard.LastSlot {
+		if shard := p.shardOf(min(saved.FirstSlot, keyname.Slots-1)); !saved.Hidden && saved.LastSlot <= shard.LastSlot {
 			shard.Add(&saved.Stats)
 			sum.Add(&saved.Stats)
 		}
 	}
 	if sum != r.Totals {
-		return fmt.Errorf("%w: it was not saved with --cluster %d, and holds too little about its slots for that", settings.ErrIncompatible, len(p))
+		return fmt.Errorf("%w: it was not saved with --cluster %d, and holds too little about its slots for that", report.ErrIncompatible, len(p))
 	}
 	return nil
 }

@@ -110,7 +110,9 @@ func adviseOn(dump string) ([]report.Advice, error) {
 		return nil, err
 	}
 	err = analysis.Read(context.Background(), scan)
-	return analysis.Report().Advice, err
+	r := analysis.Report()
+	analyze.Derive(r)
+	return r.Advice, err
 }
 
 // memoryAfter returns the memory of a server once one item has been carried out.

@@ -1,4 +1,4 @@
-package settings
+package compare
 
 import (
 	"errors"
@@ -9,10 +9,10 @@ import (
 
 func TestAConfigThatOnlyTheFirstReleaseTookStillCompares(t *testing.T) {
 	saved := report.Settings{ServerConfig: []string{"maxmemory 1gb", "maxmemory-policy allkeys_lru"}}
-	if err := CheckSame(saved, saved); err != nil {
+	if err := checkComparable(saved, saved); err != nil {
 		t.Errorf("with itself: %v", err)
 	}
-	if err := CheckSame(report.Settings{}, saved); !errors.Is(err, ErrIncompatible) {
+	if err := checkComparable(report.Settings{}, saved); !errors.Is(err, report.ErrIncompatible) {
 		t.Errorf("with no configuration: %v", err)
 	}
 }
