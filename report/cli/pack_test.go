@@ -4,10 +4,24 @@ import (
 	"archive/tar"
 	"bytes"
 	"compress/gzip"
+	"fmt"
 	"os"
+	"strconv"
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
+
+// writeStrings is the script command "strings FILE FORMAT N", which writes a dump of N strings, whose names have their numbers in FORMAT.
+func writeStrings(ts *testscript.TestScript, _ bool, args []string) {
+	n, err := strconv.Atoi(args[2])
+	ts.Check(err)
+	dump := []byte("REDIS0011")
+	for i := range n {
+		name := fmt.Sprintf(args[1], i)
+		dump = fmt.Appendf(dump, "\x00%c%s\x01v", len(name), name)
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), append(dump, "\xff\x00\x00\x00\x00\x00\x00\x00\x00"...), 0o600))
+}
 
 // gzipFile is the script command "gzip FILE", which writes FILE.gz.
 func gzipFile(ts *testscript.TestScript, _ bool, args []string) {

@@ -77,7 +77,7 @@ func TestNoSecretShows(t *testing.T) {
 		formats []string
 	}{
 		{"report new.rdb --shards --top 500 --cluster 1000 --baseline old.rdb --policy policy.yaml", reports},
-		{"report new.rdb --maxmemory 1mb --maxmemory-policy allkeys-random --tree", reports},
+		{"report new.rdb --maxmemory 1mb --tree", reports},
 		{"advise new.rdb --top 500 --maxmemory 2mb", reports},
 		{"advise new.rdb --match tail:ann.lee@* --match *Zk3xQp9L* --match *falconw* --exclude x:198.51.100.* --group tail:falconwing", reports},
 		{"report new.rdb --regex Zk3xQp9L|ann\\.lee@ --contains falconwing", reports},

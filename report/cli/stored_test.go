@@ -31,6 +31,7 @@ const (
 var storedReports = []string{
 	"report-v1.json", "report-v1-filtered.json.gz", "report-v1-grouped.json.gz",
 	"report-v1-sharded.json.gz", "report-v1-redacted.json.gz", "report-v1-baseline.json.gz",
+	"report-v1-advice.json.gz", "report-v1-advice-masked.json.gz", "report-v1-advice-redacted.json.gz",
 }
 
 func TestReportsOpenWhole(t *testing.T) {
@@ -48,7 +49,7 @@ func TestReportsOpenWhole(t *testing.T) {
 			encoded, err := json.Marshal(opened)
 			check(t, err)
 			requireValues(t, "report.Decode", saved, encoded)
-			requireValues(t, "rdblens report", saved, rdblens(t, "report", stored+name, "-f", "json"))
+			requireValues(t, "rdblens report", figuresOf(t, saved), figuresOf(t, rdblens(t, "report", stored+name, "-f", "json")))
 
 			sums, err := report.DecodeSums(bytes.NewReader(saved))
 			check(t, err)
@@ -65,6 +66,31 @@ func TestReportsOpenWhole(t *testing.T) {
 			}
 		})
 	}
+}
+
+// figuresOf leaves out of a report what each release derives anew: sentences, and the order of advice with all that depends on it.
+func figuresOf(t *testing.T, document []byte) []byte {
+	t.Helper()
+	var fields map[string]json.RawMessage
+	check(t, json.Unmarshal(document, &fields))
+	var items []report.Advice
+	if fields["advice"] != nil {
+		check(t, json.Unmarshal(fields["advice"], &items))
+	}
+	byName := map[string]report.Advice{}
+	for _, item := range items {
+		name := fmt.Sprint(item.Kind, item.Pattern, item.Facts.Group, item.SavesBytes)
+		byName[name] = report.Advice{Keys: item.Keys, Estimated: item.Estimated, Settings: item.Settings, Families: item.Families, Facts: item.Facts}
+	}
+	var err error
+	fields["advice"], err = json.Marshal(byName)
+	check(t, err)
+	for _, derived := range []string{"insights", "splits", "relief"} {
+		delete(fields, derived)
+	}
+	document, err = json.Marshal(fields)
+	check(t, err)
+	return document
 }
 
 // One run draws a report in several formats, so none of them may change it.
@@ -95,7 +121,7 @@ func TestRenderingLeavesAReportAsItWas(t *testing.T) {
 
 // The patterns of undeclared families may change, so findings are compared by rule, level and owner.
 func TestPoliciesKeepTheirVerdicts(t *testing.T) {
-	for _, name := range []string{"policy-v1", "policy-v1-starter"} {
+	for _, name := range []string{"policy-v1", "policy-v1-starter", "policy-v1-streams"} {
 		t.Run(name, func(t *testing.T) {
 			var then, now report.Findings
 			check(t, json.Unmarshal(contentOf(t, stored+name+".findings.json.gz"), &then))

@@ -13,6 +13,9 @@ import (
 	"github.com/goccy/go-yaml/token"
 )
 
+// The node tree of go.yaml.in/yaml would spare most of this file, but that library refuses policies that users
+// have stored, such as those that open with %YAML 1.2, and gives some syntax errors no line.
+
 // A node is a YAML value with its line. Scalars stay as they were written, so
 // that 010 is not octal and an owner called "no" is not false.
 type node struct {

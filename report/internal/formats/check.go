@@ -6,7 +6,7 @@ import (
 	"github.com/rdblens/rdblens/report"
 )
 
-// CheckTable writes the findings for a terminal, with the verdict last. It shows
+// CheckTable writes the findings for a terminal, with the verdict first. It shows
 // up to rows findings of each rule; with 0, more of errors than of warnings.
 func CheckTable(w io.Writer, f *report.Findings, t Terminal, rows int) error {
 	return t.screen(w).Check(f, rows)

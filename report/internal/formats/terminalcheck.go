@@ -8,12 +8,17 @@ import (
 	"github.com/rdblens/rdblens/report/internal/view"
 )
 
-// Check draws findings with the verdict last, and flushes the screen. It shows
+// Check draws findings with the verdict first, and flushes the screen. It shows
 // up to rows findings of each rule; with 0, more of errors than of warnings.
 func (s *screen) Check(f *report.Findings, rows int) error {
 	if f.Keys == 0 {
 		s.wrap("", boldWarn, view.NoKeys)
 	}
+	tone := boldBad
+	if f.Passed {
+		tone = boldGood
+	}
+	s.wrap("", tone, "Check "+view.Verdict(f))
 	s.heading(view.CheckSubject(f), view.CheckScope(f))
 	for _, group := range view.GroupFindings(f) {
 		tone, limit := boldWarn, 5
@@ -22,12 +27,6 @@ func (s *screen) Check(f *report.Findings, rows int) error {
 		}
 		s.findingGroup(group, tone, cmp.Or(max(rows, 0), limit))
 	}
-	tone := boldBad
-	if f.Passed {
-		tone = boldGood
-	}
-	s.gap()
-	s.wrap("", tone, "Check "+view.Verdict(f))
 	return s.Flush()
 }
 

@@ -132,46 +132,43 @@ func (c Commands) KeysWith(flag string) string {
 
 // keys words a listing with its selection, and the settings that the selection depends on.
 func (c Commands) keys(selection, groups []string) string {
-	if slices.ContainsFunc(selection, func(flag string) bool { return strings.HasSuffix(flag, " '<redacted>'") }) {
+	if slices.ContainsFunc(selection, func(flag string) bool { return strings.Contains(flag, report.HiddenText) }) {
 		return ""
 	}
-	words, s := append([]string{"rdblens keys"}, selection...), c.settings
-	if s.Separator != ":" {
-		words = append(words, "--separator "+text.ShellWord(s.Separator))
-	}
+	effects := report.OnSegments | report.OnMemory
 	if slices.ContainsFunc(selection, isRowFlag) {
-		if s.Depth > 0 {
-			words = append(words, fmt.Sprint("--depth ", s.Depth))
-		}
-		for _, group := range groups {
-			words = append(words, "--group "+text.ShellWord(group))
-		}
+		effects |= report.OnDepth | report.OnGroups
 	}
-	if s.Big != report.DefaultBigLimits() && slices.Contains(selection, "--big") {
-		words = append(words, fmt.Sprintf("--big-string %d --big-elements %d --big-collection %d", s.Big.StringBytes, s.Big.Elements, s.Big.CollectionBytes))
+	if slices.Contains(selection, "--big") {
+		effects |= report.OnBigKeys
 	}
-	return offered(slices.Concat(words, c.measures(), []string{c.inputs}))
+	return offered(slices.Concat([]string{"rdblens keys"}, selection, c.flags(effects, groups), []string{c.inputs}))
 }
 
-// measures returns the flags that say what a key costs.
-func (c Commands) measures() (flags []string) {
-	s := c.settings
-	if s.Server != "" {
-		flags = append(flags, "--server "+text.ShellWord(s.Server))
-	}
-	if s.Allocator != "" {
-		flags = append(flags, "--allocator "+text.ShellWord(s.Allocator))
-	}
+// flags returns those of the report's settings that have one of the effects and are not the default.
+func (c Commands) flags(effects report.Effect, groups []string) (flags []string) {
+	s, defaults := *c.settings, report.DefaultSettings()
+	s.Groups, s.ServerConfig = groups, nil
 	if len(s.ServerConfigChanges) > 0 {
-		flags = append(flags, "--server-config "+text.ShellWord(cmp.Or(s.ServerConfigFile, configPlaceholder)))
+		s.ServerConfig = []string{cmp.Or(s.ServerConfigFile, configPlaceholder)} // the flag takes the file, not its lines
+	}
+	for _, row := range report.SettingTable {
+		if values := row.Values(&s); row.Effect&effects != 0 && !slices.Equal(values, row.Values(&defaults)) {
+			for _, value := range values {
+				flags = append(flags, "--"+row.Flag+" "+text.ShellWord(value))
+			}
+		}
 	}
 	return flags
 }
 
-// Show looks inside a key, if the report has its real name.
+// Show looks inside a key, or finds one whose name is masked or cut.
 func (c Commands) Show(k *report.Key) string {
-	if k.KeyTruncated || k.KeyHidden || c.settings.Redacted {
+	switch {
+	case c.settings.Redacted:
 		return ""
+	case k.KeyHidden, k.KeyTruncated:
+		return c.find(k)
 	}
 	source := &report.Source{Name: k.Source}
 	if i := slices.IndexFunc(c.sources, func(s report.Source) bool { return s.Name == k.Source }); i >= 0 {
@@ -180,11 +177,23 @@ func (c Commands) Show(k *report.Key) string {
 	return c.show(text.Quote(k.Name()), k.DB, inputWord(source))
 }
 
+// find lists the keys that fit all that a row shows, those nearest its size first.
+func (c Commands) find(k *report.Key) string {
+	start, _, isCut := strings.Cut(text.Clip(k.Key, 100), `\`) // no glob has the escapes of a name
+	start, isClipped := strings.CutSuffix(start, "…")
+	glob := strings.NewReplacer("?", `\?`, "[", `\[`).Replace(start)
+	if isCut || isClipped || k.KeyTruncated {
+		glob += "*"
+	}
+	return c.keys([]string{"--match " + text.ShellWord(glob), fmt.Sprintf("--db %d --type %s --min-memory %d", k.DB, text.ShellWord(k.Type), k.MemoryBytes),
+		"--sort memory --reverse --limit 100 -f table"}, nil)
+}
+
 // ShowName looks inside a key of any of the dumps. Its name is spelled as redis-cli reads it.
 func (c Commands) ShowName(name string, db int) string { return c.show(name, db, c.inputs) }
 
 func (c Commands) show(name string, db int, inputs string) string {
-	words := append([]string{"rdblens show"}, c.measures()...)
+	words := append([]string{"rdblens show"}, c.flags(report.OnMemory, nil)...)
 	if db != 0 {
 		words = append(words, fmt.Sprint("--db ", db))
 	}
