@@ -32,7 +32,8 @@ func divide(values []*value, named bool) []foldSet {
 			best = nil
 			break
 		}
-		if families := familiesAmong(branches, values, named); keysOf(slices.Concat(families...)) > keysOf(slices.Concat(best...)) {
+		dropCommonWords(branches, values, middle)
+		if families := familiesAmong(branches, values, prefix, named); keysOf(slices.Concat(families...)) > keysOf(slices.Concat(best...)) {
 			best = families
 		}
 	}
@@ -63,9 +64,23 @@ func branchesBy(values []*value, branchOf func(*value) string) map[string][]*val
 	return branches
 }
 
-// familiesAmong returns the branches that are families. Where other segments name the
-// family, the first words of titles and of people's names must not pass for those.
-func familiesAmong(branches map[string][]*value, values []*value, named bool) (families [][]*value) {
+// dropCommonWords drops a branch by its last word, if more keys have some rare word in that place. Then it is only a common word of slugs.
+func dropCommonWords(branches map[string][]*value, values []*value, middle func(*value) string) {
+	if len(branches) == 0 {
+		return
+	}
+	rare := map[byte]int64{} // by the punctuation before the word
+	for _, v := range values {
+		if text := lastWord(middle(v)); text != "" && branches[text] == nil && slices.ContainsFunc(words(text), keyname.IsWord) {
+			rare[text[0]] += v.keys
+		}
+	}
+	maps.DeleteFunc(branches, func(text string, branch []*value) bool { return rare[text[0]] > keysOf(branch) })
+}
+
+// familiesAmong returns the branches that are families. Where other segments name the family, or the prefix
+// that the values share does, the first words of titles and of people's names must not pass for those.
+func familiesAmong(branches map[string][]*value, values []*value, prefix string, named bool) (families [][]*value) {
 	var covered int64
 	for _, branch := range branches {
 		covered += keysOf(branch)
@@ -73,6 +88,8 @@ func familiesAmong(branches map[string][]*value, values []*value, named bool) (f
 	complete := len(branches) <= maxBranches && covered >= keysOf(values)*9/10
 	for _, text := range slices.Sorted(maps.Keys(branches)) {
 		branch := branches[text]
+		// A prefix is as good as a segment if it ends in other punctuation than the branch has, as p/ does before a slug.
+		named := named || keyname.HasWord(prefix) && keyname.Trailing(prefix, keyname.Punctuation) > 0 && !strings.Contains(text, prefix[len(prefix)-1:])
 		isExtension := text[0] == '.' && strings.Count(text, ".") == 1 // of a file or a domain
 		switch {
 		case named && isExtension:

@@ -123,17 +123,26 @@ func isGroup(length int, kinds class) bool {
 	return 0 < length && length <= 4 && kinds.Only(hexadecimal)
 }
 
-// JoinAddresses returns name, or a copy with MarkAddress for the colons inside its addresses and times.
+// JoinAddresses returns name, or a copy with MarkAddress for the colons inside its addresses, times and binary identifiers.
 func JoinAddresses(name []byte) []byte {
 	var joined []byte
-	for start, end := range addresses(name) {
-		if joined == nil {
-			joined = bytes.Clone(name)
-		}
+	join := func(start, end int) {
 		for i := start; i < end; i++ {
-			if joined[i] == ':' {
-				joined[i] = MarkAddress
+			if name[i] != ':' {
+				continue
 			}
+			if joined == nil {
+				joined = bytes.Clone(name)
+			}
+			joined[i] = MarkAddress
+		}
+	}
+	for start, end := range addresses(name) {
+		join(start, end)
+	}
+	if !isPrintable(name) {
+		for start, end := range binaryIDs(name) {
+			join(start, end)
 		}
 	}
 	if joined == nil {

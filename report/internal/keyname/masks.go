@@ -10,7 +10,8 @@ const maskBytes = 64
 // The masks of a name have one for each kind of byte, with a bit for each byte of a name.
 type masks struct {
 	digits, letters, hexLetters, printable uint64
-	separators, colons, ats                uint64
+	separators, colons                     uint64
+	signs                                  uint64 // @, ? and &, as in e-mail addresses and query strings
 	dashes                                 uint64 // - and _
 
 	// marked has a MarkSeparator for each separator, and room to copy a whole block from anywhere in the name.
@@ -35,7 +36,7 @@ func (m *masks) shape(buffer, name []byte, depth int) []byte {
 	digits, separators, colons := m.digits&all, m.separators&all, m.colons&all
 	tokens, hex := digits|m.letters&all, digits|m.hexLetters&all
 
-	unusual := (m.ats | ^m.printable) & all
+	unusual := (m.signs | ^m.printable) & all
 	unusual |= all &^ (tokens | separators) & (separators<<1 | 1) & (digits >> 1) // a sign
 	unusual |= colons & (colons >> 1) &^ ((tokens &^ hex) << 1)                   // an address, as with many colons
 	unusual |= colons & (digits >> 1) & (digits << 1) & (m.dashes << 6)           // a time

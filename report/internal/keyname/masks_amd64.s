@@ -17,9 +17,10 @@ RANGE(digitShift, digitLimit, 0x30, 0x39)
 RANGE(letterShift, letterLimit, 0x61, 0x7A)
 RANGE(hexShift, hexLimit, 0x61, 0x66)
 RANGE(printableShift, printableLimit, 0x20, 0x7E)
+RANGE(signShift, signLimit, 0x3F, 0x40)
 SPLAT(caseBit, 0x20)
 SPLAT(colon, 0x3A)
-SPLAT(at, 0x40)
+SPLAT(ampersand, 0x26)
 SPLAT(hyphen, 0x2D)
 SPLAT(underscore, 0x5F)
 SPLAT(mark, const_MarkSeparator)
@@ -68,8 +69,18 @@ TEXT ·fillMasks(SB), NOSPLIT, $0-17
 	WITHIN(printableShift, printableLimit, masks_printable)
 	VPBROADCASTD colon<>(SB), Y4
 	EQUAL(masks_colons)
-	VPBROADCASTD at<>(SB), Y4
-	EQUAL(masks_ats)
+	VPBROADCASTD signShift<>(SB), Y4
+	VPBROADCASTD signLimit<>(SB), Y5
+	VPADDB       Y0, Y4, Y2
+	VPADDB       Y1, Y4, Y3
+	VPCMPGTB     Y2, Y5, Y2
+	VPCMPGTB     Y3, Y5, Y3
+	VPBROADCASTD ampersand<>(SB), Y5
+	VPCMPEQB     Y0, Y5, Y4
+	VPCMPEQB     Y1, Y5, Y5
+	VPOR         Y4, Y2, Y2
+	VPOR         Y5, Y3, Y3
+	STORE(masks_signs)
 	VPBROADCASTD hyphen<>(SB), Y4
 	VPBROADCASTD underscore<>(SB), Y5
 	VPCMPEQB     Y0, Y4, Y2

@@ -51,7 +51,7 @@ func TestMasksAgreesWithTheRules(t *testing.T) {
 				}
 				name = draw(name, alphabet, 12)
 			}
-			name = draw(name, "::::::::::--__..  +/=@{`[\x7f\xe7", random.IntN(8)%3)
+			name = draw(name, "::::::::::--__..  +/==?&@{`[\x7f\xe7", random.IntN(8)%3)
 		}
 		if checkMasks(t, name, string(draw(nil, ":::::-_./", 1)), random.IntN(8)) {
 			taken++

@@ -3,7 +3,6 @@ package keyname
 import (
 	"bytes"
 	"cmp"
-	"unicode/utf8"
 )
 
 const (
@@ -21,6 +20,8 @@ const (
 // does to names by default. Two bytes of length follow it.
 const JavaHeader = "\xac\xed\x00\x05t"
 
+const javaHeaderBytes = len(JavaHeader) + 2
+
 // A Scanner turns names into shapes. It serves one goroutine.
 type Scanner struct {
 	separator []byte
@@ -29,7 +30,8 @@ type Scanner struct {
 	useMasks bool // the processor and the separator allow the shortcut
 	masks    masks
 	buffer   [ScanRoom]byte
-	marked   []byte // the last name that had an address, with its marks
+	marked   []byte // the last name that had an address or a binary identifier, with its marks
+	query    []byte // the last segment that had a query string, without its values
 }
 
 // NewScanner returns a Scanner that keeps depth segments, or [MaxSegments] for 0.
@@ -56,9 +58,9 @@ func (s *Scanner) Scan(buffer, name []byte) ([]byte, SegmentSet) {
 }
 
 func (s *Scanner) scanBytes(buffer, name []byte) (dst []byte, spanning SegmentSet) {
-	dst, name = buffer[:0], s.markAddresses(name)
+	dst, name = buffer[:0], s.markSpans(name)
 	// A * cannot stand for a length that happens to be the separator.
-	const header = len(JavaHeader) + 2
+	const header = javaHeaderBytes
 	if len(name) >= header && string(name[:len(JavaHeader)]) == JavaHeader &&
 		!bytes.Contains(name[:min(len(name), header+len(s.separator)-1)], s.separator) {
 		dst, name = append(append(dst, JavaHeader...), MarkID), name[header:]
@@ -69,7 +71,11 @@ func (s *Scanner) scanBytes(buffer, name []byte) (dst []byte, spanning SegmentSe
 		if found&Control != 0 && string(s.separator) == ":" && bytes.Contains(segment, []byte{MarkAddress, MarkAddress}) {
 			spanning |= 1 << number
 		}
-		dst = appendSegment(dst, segment, found, number == 0)
+		if found&Punctuation != 0 && bytes.IndexByte(segment, '=') >= 0 {
+			s.query = appendWithoutValues(s.query[:0], segment)
+			segment = s.query
+		}
+		dst = appendSegment(dst, segment, number == 0)
 		if !more {
 			return dst, spanning
 		}
@@ -80,47 +86,71 @@ func (s *Scanner) scanBytes(buffer, name []byte) (dst []byte, spanning SegmentSe
 	}
 }
 
-// markAddresses returns name, or a copy with MarkAddress for each byte of its addresses and times.
-func (s *Scanner) markAddresses(name []byte) []byte {
-	marked := name
-	for start, end := range addresses(name) {
-		if string(s.separator) != ":" && bytes.Contains(name[max(start+1-len(s.separator), 0):min(end-1+len(s.separator), len(name))], s.separator) {
-			continue // no wildcard spans another separator
-		}
+// markSpans returns name, or a copy with a mark for each byte of the identifiers that may hold a colon.
+func (s *Scanner) markSpans(name []byte) []byte {
+	marked, byColons := name, string(s.separator) == ":"
+	mark := func(start, end int) {
 		if &marked[0] == &name[0] {
 			s.marked = append(s.marked[:0], name...)
 			marked = s.marked
 		}
-		for i := start; i < end; i++ {
-			marked[i] = MarkAddress
+		c := byte(MarkID)
+		if bytes.IndexByte(name[start:end], ':') >= 0 {
+			c = MarkAddress
 		}
+		for i := start; i < end; i++ {
+			marked[i] = c
+		}
+	}
+	// No wildcard spans another separator.
+	for start, end := range addresses(name) {
+		if byColons || !bytes.Contains(name[max(start+1-len(s.separator), 0):min(end-1+len(s.separator), len(name))], s.separator) {
+			mark(start, end)
+		}
+	}
+	if isPrintable(name) {
+		return marked
+	}
+	for at := 0; at < len(name); {
+		part := name[at:]
+		if !byColons {
+			part, _, _ = bytes.Cut(part, s.separator)
+		}
+		for start, end := range binaryIDs(part) {
+			mark(at+start, at+end)
+		}
+		at += len(part) + len(s.separator)
 	}
 	return marked
 }
 
-// appendSegment appends the shape of a segment that holds the found kinds of byte.
-func appendSegment(dst, segment []byte, found class, first bool) []byte {
-	if found&Control != 0 && !utf8.Valid(segment) {
-		return AppendWildcard(appendTokens(dst, textPrefix(segment), first))
+// appendWithoutValues appends a segment with a wildcard for each value of its query string, if it has one.
+func appendWithoutValues(dst, segment []byte) []byte {
+	several := bytes.IndexByte(segment, '&') >= 0
+	for more := true; more && len(dst) <= maxSegmentBytes; {
+		var field []byte
+		field, segment, more = bytes.Cut(segment, []byte("&"))
+		name, _, hasValue := bytes.Cut(field, []byte("="))
+		if hasValue && (several || bytes.IndexByte(name, '?') >= 0) && !bytes.HasSuffix(name, []byte(" ")) {
+			dst = append(append(dst, name...), '=', MarkID)
+		} else {
+			dst = append(dst, field...)
+		}
+		if more {
+			dst = append(dst, '&')
+		}
 	}
+	return dst
+}
+
+// appendSegment appends the shape of a segment.
+func appendSegment(dst, segment []byte, first bool) []byte {
 	// A shape is never longer than its text, so that bounds the work on a huge name too.
 	kept := segment[:min(len(segment), maxSegmentBytes)]
 	if len(kept) < len(segment) {
 		return AppendWildcard(appendTokens(dst, kept[:len(kept)-Trailing(kept, InToken)], first))
 	}
 	return appendTokens(dst, segment, first)
-}
-
-// textPrefix returns the words that come before a binary identifier, as in "session_".
-func textPrefix(segment []byte) []byte {
-	segment = segment[:min(len(segment), maxSegmentBytes)]
-	for end := 0; ; {
-		length, _ := Leading(segment[end:], Letter)
-		if length < MinWordLetters || end+length == len(segment) || Classes[segment[end+length]] != Punctuation {
-			return segment[:end]
-		}
-		end += length + 1
-	}
 }
 
 // appendTokens appends the shape of text that punctuation divides into tokens.

@@ -41,6 +41,26 @@ func TestShapes(t *testing.T) {
 		{"ec2:sha256:i18n:k8s:face:decade:utf8mb4", "ec2:sha256:i18n:k8s:face:decade:utf8mb4"},
 		{"UserProfileCache:getOrderByIdV2:ACTIVE_USERS", "UserProfileCache:getOrderByIdV2:ACTIVE_USERS"},
 
+		// The values of a query string.
+		{"GET:/list?category=shoes&page=&sort=asc:gzip", `GET:/list\?category=*&page=*&sort=*:gzip`},
+		{"search:lang=en&q=red+shoes", "search:lang=*&q=*"},
+		{"go:/login?next=/cart?step=pay", `go:/login\?next=*`},
+		{"metric:region=eu", "metric:region=eu"},
+		{"sql:a = ? AND b = c", `sql:a = \? AND b = c`},
+
+		// Binary identifiers, and text that is none.
+		{"user:\x00\x01\x02A:cart", "user:*:cart"},
+		{"user:\x00\x01\x02::cart", "user:[*]:cart"},
+		{"user::A\x01\x00:cart", "user:[*]:cart"},
+		{"u\x00\x00\x00\x00\x00:AB", "u[*]"},
+		{"msga\x85\x01\x00", "msg*"},
+		{"user_\x00\x85AB_cart", "user_*_cart"},
+		{"edge:A\x01\x02\x00:B\x01\x02\x00", "edge:*:*"},
+		{"celery\x06\x163", `celery\x06\x16*`},
+		{"nul\x00byte", `nul\x00byte`},
+		{"app:\xb6\xa9\xb5\xa5:123", `app:\xb6\xa9\xb5\xa5:*`}, // GBK
+		{"user:1:cart\x00", `user:*:cart\x00`},
+
 		// Spring
 		{"spring:session:sessions:expires:33fdd1b6-b496-4b33-9f7d-df96679d32fe", "spring:session:sessions:expires:*"},
 		{"spring:session:expirations:1798193700000", "spring:session:expirations:*"},

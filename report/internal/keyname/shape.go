@@ -19,7 +19,7 @@ const (
 	MarkAny       = '\x12' // other values that were folded
 	MarkRest      = '\x13' // **
 	MarkSeparator = '\x14'
-	MarkAddress   = '\x15' // in a name, a byte of an address or a time that has colons in it
+	MarkAddress   = '\x15' // in a name, a byte of an identifier that has colons in it
 
 	Identifier = string(MarkID)
 	Rest       = string(MarkRest)
@@ -67,7 +67,7 @@ func PlainStars(text string) string {
 	return string(plain)
 }
 
-// SpanningStar is a * that also takes the colons of an IPv6 or MAC address, or of a time.
+// SpanningStar is a * that also takes the colons of an IPv6 or MAC address, a time or a binary identifier.
 const SpanningStar = "[*]"
 
 // A SegmentSet has a bit for each of the first segments of a name.

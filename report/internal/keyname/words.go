@@ -32,3 +32,14 @@ func BytesWithin(word uint64, first, last byte) uint64 {
 	low := word & (0x7F * each)
 	return (low + uint64(0x80-first)*each) &^ (low + uint64(0x7F-last)*each) &^ word & (0x80 * each)
 }
+
+// isPrintable reports whether text is all printable ASCII.
+func isPrintable(text []byte) bool {
+	const all = 0x8080808080808080
+	for ; len(text) >= 8; text = text[8:] {
+		if BytesWithin(binary.LittleEndian.Uint64(text), ' ', '~') != all {
+			return false
+		}
+	}
+	return KindsIn(text).Only(Alphanumeric | Punctuation)
+}
