@@ -32,7 +32,7 @@ func (p *pricing) mayHoldBits(c *values.Contents) bool {
 	}
 }
 
-var textRun = regexp.MustCompile(`[A-Za-z0-9 ./_-]{6,}`)
+var textRun = regexp.MustCompile(`[ -~]{12,}|[\pL0-9 ./_-]{6,}`)
 
 // hasText reports whether a quarter of some bytes are words, as in what a binary serializer writes.
 func hasText(value []byte) bool {

@@ -92,7 +92,10 @@ func TestALibraryIsGivenOnlyWhatWorksOnItsKeys(t *testing.T) {
 		write func(w dumpWriter)
 		want  string
 	}{
-		"Rails's cache":  {func(w dumpWriter) { w.strings("views/products/", page) }, "compress-values rails"},
+		"Rails's cache": {func(w dumpWriter) { w.strings("views/products/", page) }, "compress-values rails"},
+		"Rails 7's cache": {func(w dumpWriter) {
+			w.strings("views/products/", func(n int) string { return "\x00\x04\b[\aI\"\x01\xdd" + page(n) })
+		}, "compress-values rails"},
 		"Rack's store":   {func(w dumpWriter) { w.strings("rack:session:", page) }, ""},
 		"PHP's sessions": {func(w dumpWriter) { w.strings("PHPREDIS_SESSION:", page) }, ""},
 		"Django's pages": {func(w dumpWriter) { w.strings(":1:views.decorators.cache.cache_page.", page) }, "compress-values django"},

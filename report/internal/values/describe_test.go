@@ -205,6 +205,14 @@ func TestALargeCollectionIsSampledThroughout(t *testing.T) {
 	}
 }
 
+func TestAFewLargeItemsOfALongListShowItsNames(t *testing.T) {
+	d := newFakeDump()
+	d.add("jobs:all", parser.List, slices.Repeat([]string{"", `{"job":{"memo":"` + strings.Repeat("m", 15_000) + `"}}`}, 200)...)
+	if parts := d.describe()["jobs"].Parts; parts[0].Name != "job.memo" {
+		t.Errorf("got %+v", parts)
+	}
+}
+
 func TestAHashOfOneHugeFieldIsSampledForCertain(t *testing.T) {
 	d := newFakeDump()
 	for i := range 40_000 {

@@ -15,6 +15,7 @@ const (
 	minPartShare = 0.01 // of a part that is reported
 	maxPathDepth = 16
 	maxPartNodes = 8192
+	manyRecords  = 10
 
 	anyName = "*"
 	anyItem = "[]"
@@ -25,18 +26,21 @@ const (
 // A name may be data, as a user's is in a hash of users. What tells the program's own names is that they
 // recur from record to record, where a record is a hash, a field of a stream's entry, or a JSON object.
 type partTree struct {
-	foldName  func(name []byte) []byte
-	root      partNode
-	nodes     int
-	key       int // numbers the current key, from 1
-	records   int // numbers the latest record, from 1
-	keyRecord int // the record of the current key's fields, or 0
-	total     float64
+	foldName      func(name []byte) []byte
+	root          partNode
+	nodes         int
+	key           int  // numbers the current key, from 1
+	records       int  // numbers the latest record, from 1
+	keyRecord     int  // the record of the current key's fields, or 0
+	elements      int  // numbers the current element, from 1
+	standsForMany bool // two elements like the current one stand for manyRecords
+	total         float64
 }
 
 type partNode struct {
 	bytes         float64 // that belong to no child
 	keys, records tally   // that have this name
+	elements      tally   // that have it, among those that stand for many
 	ownRecords    int     // that stand at this position, and whose names are its children
 	children      map[string]*partNode
 }
@@ -68,6 +72,8 @@ func (t *partTree) newRecord(at *partNode) int {
 // add counts an element of the current key, so many times.
 func (t *partTree) add(of parser.Type, e *Element, format report.ValueFormat, times float64) {
 	t.total += times * float64(e.bytes())
+	t.elements++
+	t.standsForMany = of != parser.Hash && e.StandsFor >= manyRecords/2
 	switch {
 	case of == parser.Hash || of == parser.Stream:
 		if of == parser.Stream || t.keyRecord == 0 {
@@ -89,6 +95,9 @@ func (t *partTree) child(n *partNode, name string, record int) *partNode {
 	}
 	child.keys.add(t.key)
 	child.records.add(record)
+	if t.standsForMany {
+		child.elements.add(t.elements)
+	}
 	return child
 }
 
@@ -133,12 +142,12 @@ func heaviestFirst(parts []report.ValuePart) []report.ValuePart {
 // foldIdentifiers joins the children whose names may be data. A name stays if it is in many records, or in
 // most records of a few keys. Among very many names, it must be in most and outweigh the usual name too.
 func (n *partNode) foldIdentifiers(keys int) {
-	const fewKeys, manyRecords, manyNames, standsOut = 3, 10, 60, 10
+	const fewKeys, manyNames, standsOut = 3, 60, 10
 	names, total := slices.Sorted(maps.Keys(n.children)), n.totalBytes()-n.bytes
 	for _, name := range names {
 		child := n.children[name]
 		isInMost := child.records.count > n.ownRecords/2
-		stays := child.records.count >= manyRecords || isInMost && min(child.keys.count, keys) >= fewKeys
+		stays := child.records.count >= manyRecords || child.elements.count >= 2 || isInMost && min(child.keys.count, keys) >= fewKeys
 		if len(names) > manyNames {
 			stays = stays && isInMost && child.totalBytes() > standsOut*total/float64(len(names))
 		}
@@ -161,6 +170,7 @@ func (n *partNode) merge(other *partNode) {
 	n.bytes += other.bytes
 	n.keys.count += other.keys.count
 	n.records.count += other.records.count
+	n.elements.count = max(n.elements.count, other.elements.count) // they may be the same element
 	n.ownRecords += other.ownRecords
 	for name, child := range other.children {
 		n.childNamed(name).merge(child)
