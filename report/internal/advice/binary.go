@@ -14,7 +14,7 @@ func (p *pricing) binaryValues(row int) []report.Advice {
 	// Base64 wastes only a quarter, so it would seldom reach minShareForCode.
 	const minShare = 0.1
 	f := &p.report.Families[row]
-	if f.Library != "" {
+	if !p.isOwn(row) {
 		return nil
 	}
 	var facts report.AdviceFacts

@@ -3,6 +3,7 @@ package advice
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/library"
@@ -44,16 +45,33 @@ func (it item) library() library.Name { return library.Name(it.Facts.Library) }
 
 // canCompress reports whether the application or a setting can compress a family's values.
 func (p *pricing) canCompress(row int) bool {
-	return p.holdsOwnValues(row) || p.libraries.OfFamily(&p.report.Families[row]).Cached
+	layout := p.libraries.OfFamily(&p.report.Families[row])
+	return layout != nil && layout.Cached || p.holdsOwnValues(row)
 }
 
 // holdsOwnValues reports whether the application chooses what a family's keys hold, as far as a dump tells.
 func (p *pricing) holdsOwnValues(row int) bool {
 	layout := p.libraries.OfFamily(&p.report.Families[row])
-	if layout != nil && layout.Library == library.Laravel {
+	switch {
+	case layout == nil:
+		return !p.holdsJobs(row)
+	case layout.Library == library.Laravel:
 		return len(p.sampled[row].Contents.Where(isLaravelSession)) == 0
 	}
-	return layout == nil || layout.NamedByApp
+	return layout.NamedByApp
+}
+
+// isOwn reports whether a family shows no sign of a library, known or not.
+func (p *pricing) isOwn(row int) bool {
+	return p.report.Families[row].Library == "" && !p.holdsJobs(row)
+}
+
+// holdsJobs reports whether a family is named like work, and starts as a queue does. A queue's IDs then point to it.
+func (p *pricing) holdsJobs(row int) bool {
+	pattern, separator := string(p.report.Families[row].Pattern), p.report.Settings.Separator
+	prefix, _, _ := strings.Cut(pattern, separator)
+	return (namesQueue.MatchString(pattern) || namesWork.MatchString(pattern)) &&
+		slices.ContainsFunc(p.queues, func(q report.Queue) bool { return strings.HasPrefix(q.Key, prefix+separator) })
 }
 
 // isLaravelSession goes by the CSRF token, since sessions have the cache's prefix.

@@ -105,6 +105,10 @@ func TestALibraryIsGivenOnlyWhatWorksOnItsKeys(t *testing.T) {
 		}, ""},
 		"base64":              {func(w dumpWriter) { w.strings("picture:", picture) }, "binary-values , compress-values "},
 		"base64 of a library": {func(w dumpWriter) { w.strings("sess:", picture) }, ""},
+		"an unknown queue's jobs": {func(w dumpWriter) {
+			w.strings("arq:job:", picture)
+			w.jobs("arq:queue", "", 0)
+		}, ""},
 
 		"Bull": {func(w dumpWriter) {
 			w.jobs("bull:mail:failed", "bull:mail:", 0, failed...)
