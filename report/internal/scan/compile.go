@@ -47,7 +47,9 @@ func (f Filter) Compile(separator string) (Selector, error) {
 	when(f.NoTTL, &s.State, func(k *Key) bool { return !k.Expires })
 	when(f.Expired, &s.State, func(k *Key) bool { return k.Expired })
 	when(f.ExpiresWithin > 0, &s.State, func(k *Key) bool { return k.Expires && !k.Expired && k.TTLMs <= f.ExpiresWithin.Milliseconds() })
-	when(f.IdleOver > 0, &s.State, func(k *Key) bool { return k.Idle > int64(f.IdleOver/time.Second) })
+	isIdle := func(k *Key) bool { return k.Idle > int64(f.IdleOver/time.Second) }
+	when(f.IdleOver > 0, &s.State, isIdle)
+	when(f.IdleOver > 0, &s.Size, isIdle) // again, since only the value tells whether the time is true
 	when(len(f.Match) > 0, &s.Head, match)
 	when(len(f.Exclude) > 0, &s.Head, func(k *Key) bool { return !exclude(k) })
 	when(len(f.Families) > 0, &s.Head, families)

@@ -14,6 +14,9 @@ import (
 // A Key is a dump's entry, with what it costs. Like the entry, it is borrowed.
 type Key struct {
 	*parser.Entry
+	// Idle is the time since the last use, or -1 if the server did not measure it. It hides the
+	// entry's own, which may be false, and which only a model of the server's eviction should go by.
+	Idle    int64
 	Cost    memory.Cost
 	Big     bool
 	Expired bool  // by the time of the save
@@ -26,7 +29,7 @@ type Key struct {
 
 // setHead makes k the key of e, as far as that is known before its value.
 func (k *Key) setHead(e *parser.Entry, clockMs int64) {
-	k.Entry, k.TTLMs = e, e.ExpiresAt-clockMs
+	k.Entry, k.TTLMs, k.Idle = e, e.ExpiresAt-clockMs, e.Idle
 	k.Expired = e.Expires && e.ExpiresAt < clockMs
 }
 

@@ -23,7 +23,7 @@ type lane struct {
 }
 
 func newLane(s *Scan, newWorkers []func() Worker, waitForTurn func(number int) error) *lane {
-	l := &lane{scan: s, key: Key{Origin: &s.origin}, clockMs: s.origin.Clock.UnixMilli(), passedHead: true}
+	l := &lane{scan: s, key: Key{Origin: s.origin}, clockMs: s.origin.Clock.UnixMilli(), passedHead: true}
 	l.meter = &streamMeter{Meter: s.model.NewMeter(), tracker: NewBacklogTracker(l.clockMs)}
 	visitors := []parser.Visitor{l.meter}
 	if search := s.selector.Search; search != nil {
@@ -80,6 +80,9 @@ func (l *lane) decode() error {
 		}
 		k.setHead(entry, l.clockMs)
 		k.setSize(l.meter, &s.big)
+		if k.Idle >= 0 {
+			k.Idle = s.idle.measured(entry)
+		}
 		k.Selected = s.selector.Size.pass(k) && (l.search == nil || l.search.finds(k))
 		if !k.Selected && !s.passesUnselected {
 			l.skipped.add(entry)

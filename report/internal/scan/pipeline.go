@@ -65,6 +65,9 @@ func (p *pipeline) readBatch(ctx context.Context, l *lane) error {
 	if err == nil {
 		err = p.scan.reader.ReadBatch(l.batch)
 	}
+	if l.number == 1 {
+		p.scan.idle = newIdleFilter(p.scan.Info(), *p.scan.opening)
+	}
 	if err != nil && ctx.Err() != nil {
 		return context.Cause(ctx) // the dump is not at fault
 	}

@@ -59,7 +59,9 @@ type Options struct {
 type Scan struct {
 	src          *cancellableReader
 	reader       *parser.Reader
-	origin       report.Origin
+	origin       *report.Origin // apart, since samples point to it long after the scan
+	opening      *opening
+	idle         idleFilter // set with the first batch
 	input        string
 	commandBytes int64
 	cores        int
@@ -81,7 +83,8 @@ type Scan struct {
 // Open reads d up to its first key.
 func Open(d Dump, o Options) (*Scan, error) {
 	src := &cancellableReader{src: d.Src, ctx: context.Background(), neverStalls: d.NeverStalls}
-	reader, err := parser.NewReader(src, d.Preamble)
+	first := new(opening)
+	reader, err := parser.NewReader(io.TeeReader(src, first), d.Preamble)
 	if err != nil {
 		return nil, err
 	}
@@ -91,9 +94,9 @@ func Open(d Dump, o Options) (*Scan, error) {
 		return nil, err
 	}
 	return &Scan{
-		src: src, reader: reader, input: d.Input, commandBytes: d.CommandBytes, cores: cmp.Or(max(d.Cores, 0), runtime.GOMAXPROCS(0)),
+		src: src, reader: reader, opening: first, input: d.Input, commandBytes: d.CommandBytes, cores: cmp.Or(max(d.Cores, 0), runtime.GOMAXPROCS(0)),
 		model: model.WithAllocator(o.Allocator), selector: o.Selector, big: o.Big, samplesNames: d.SampleNames,
-		origin: report.Origin{Name: d.Name, SavedAt: info.SavedAt, Clock: cmp.Or(info.SavedAt, d.ModTime, time.Now()).UTC()},
+		origin: &report.Origin{Name: d.Name, SavedAt: info.SavedAt, Clock: cmp.Or(info.SavedAt, d.ModTime, time.Now()).UTC()},
 	}, nil
 }
 
@@ -101,7 +104,7 @@ func Open(d Dump, o Options) (*Scan, error) {
 func (s *Scan) Info() parser.Info { return s.reader.Info() }
 
 // Origin returns the dump's name, and the clock that its TTLs are judged against.
-func (s *Scan) Origin() *report.Origin { return &s.origin }
+func (s *Scan) Origin() *report.Origin { return s.origin }
 
 // Model returns the model that prices the keys.
 func (s *Scan) Model() *memory.Model { return s.model }
