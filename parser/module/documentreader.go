@@ -58,6 +58,7 @@ func (r *Reader) endDocument() bool {
 	if d.scanner.state == inWord {
 		d.endWord()
 	}
+	r.value.Elements = max(r.value.Elements, 1)
 	r.note("values", d.values)
 	r.note("depth", d.depth)
 	return d.source.Whole() && d.scanner.state == betweenValues && len(d.levels) == 1 && d.levels[0].length == 1

@@ -19,25 +19,30 @@ type Type struct {
 	Aliases []string // what people call it
 	Holds   string   // such as "Bloom filter"
 	Unit    string   // what [Value.Elements] counts, in the singular
+	// IsCollection is set if a command that reads or deletes a value goes through its elements one by one.
+	IsCollection bool
 
 	newest uint16        // the last version of its encoding that read knows
 	read   func(*Reader) // nil if only the name is known
 }
 
+// SeriesType is the name of a time series' type.
+const SeriesType = "TSDB-TYPE"
+
 const documentType = "ReJSON-RL"
 
 // types is the registry. To add a type, add a row, and a file that opens with its layout.
 var types = []Type{
-	{documentType, []string{"json", "redisjson"}, "JSON document", "element", cborVersion, readDocument},
-	{"TSDB-TYPE", []string{"timeseries"}, "time series", "sample", 9, readSeries},
-	{"MBbloom--", []string{"bloom"}, "Bloom filter", "item", 4, readBloom},
-	{"bloomfltr", nil, "Bloom filter", "item", 1, readValkeyBloom},
-	{"MBbloomCF", []string{"cuckoo"}, "cuckoo filter", "item", 4, readCuckoo},
-	{"CMSk-TYPE", []string{"cms"}, "count-min sketch", "counter", 0, readCountMin},
-	{"TopK-TYPE", []string{"topk"}, "top-k list", "item", 0, readTopK},
-	{"TDIS-TYPE", []string{"tdigest"}, "t-digest", "centroid", 0, readTDigest},
-	{"vectorset", nil, "vector set", "vector", 0, readVectorSet},
-	{parser.PathHashName, nil, "path hash", "field", 0, readPathHash},
+	{Name: documentType, Aliases: []string{"json", "redisjson"}, Holds: "JSON document", Unit: "element", IsCollection: true, newest: cborVersion, read: readDocument},
+	{Name: SeriesType, Aliases: []string{"timeseries"}, Holds: "time series", Unit: "sample", IsCollection: true, newest: 9, read: readSeries},
+	{Name: "vectorset", Holds: "vector set", Unit: "vector", IsCollection: true, read: readVectorSet},
+	{Name: "MBbloom--", Aliases: []string{"bloom"}, Holds: "Bloom filter", Unit: "item", newest: 4, read: readBloom},
+	{Name: "bloomfltr", Holds: "Bloom filter", Unit: "item", newest: 1, read: readValkeyBloom},
+	{Name: "MBbloomCF", Aliases: []string{"cuckoo"}, Holds: "cuckoo filter", Unit: "item", newest: 4, read: readCuckoo},
+	{Name: "CMSk-TYPE", Aliases: []string{"cms"}, Holds: "count-min sketch", Unit: "counter", read: readCountMin},
+	{Name: "TopK-TYPE", Aliases: []string{"topk"}, Holds: "top-k list", Unit: "item", read: readTopK},
+	{Name: "TDIS-TYPE", Aliases: []string{"tdigest"}, Holds: "t-digest", Unit: "centroid", read: readTDigest},
+	{Name: parser.PathHashName, Holds: "path hash", Unit: "field", read: readPathHash},
 	{Name: "graphdata", Holds: "graph"},
 }
 

@@ -2,7 +2,6 @@ package module
 
 import (
 	"cmp"
-	"math"
 	"strconv"
 
 	"github.com/rdblens/rdblens/parser"
@@ -88,6 +87,7 @@ type field struct {
 const (
 	keptText     = 64 // bytes of a string
 	pointerBytes = 8
+	maxCount     = 1 << 40 // of elements or bytes; no server holds as much
 )
 
 type fact struct {
@@ -170,19 +170,26 @@ func (r *Reader) endStep() {
 
 // End returns the value, once all its items have come. It returns false if they were not those of a known type.
 func (r *Reader) End() (Value, bool) {
-	if r.misfit || r.step.layout != "" || r.document.isOpen && !r.endDocument() {
+	isPlausible := uint64(r.value.Elements|r.value.Capacity) < maxCount
+	if r.misfit || !isPlausible || r.step.layout != "" || r.document.isOpen && !r.endDocument() {
 		return Value{Type: r.value.Type}, false
 	}
 	return r.value, true
 }
 
-// Facts returns what the value that has ended says of itself.
+// Facts returns what the value that has ended says of itself, starting with its elements and how full it is.
 func (r *Reader) Facts() []Fact {
-	facts := make([]Fact, len(r.facts))
-	for i, f := range r.facts {
-		if facts[i] = (Fact{f.name, f.word}); f.word == "" {
-			facts[i].Value = strconv.FormatFloat(f.number, 'f', -1, 64)
-		}
+	v := &r.value
+	facts := []Fact{{v.Type.Unit + "s", strconv.FormatInt(v.Elements, 10)}}
+	if r.document.isOpen {
+		facts[0].Name = "longest"
+	}
+	if v.Capacity > 0 {
+		full := strconv.FormatFloat(100*float64(v.Elements)/float64(v.Capacity), 'f', 1, 64) + "%"
+		facts = append(facts, Fact{"capacity", strconv.FormatInt(v.Capacity, 10)}, Fact{"full", full})
+	}
+	for _, f := range r.facts {
+		facts = append(facts, Fact{f.name, cmp.Or(f.word, strconv.FormatFloat(f.number, 'f', -1, 64))})
 	}
 	return facts
 }
@@ -214,7 +221,7 @@ func (r *Reader) take(bytes int64) {
 
 // allocation returns what a request takes. A number in a damaged dump can ask for anything.
 func (r *Reader) allocation(n int64) int64 {
-	if n < 0 || n > math.MaxInt64>>23 {
+	if uint64(n) >= maxCount {
 		r.misfit = true
 		return 0
 	}

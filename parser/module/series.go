@@ -132,7 +132,7 @@ func readRules(r *Reader) {
 		r.takeLately(own + s.indexBytes + placeInDict)
 	}
 	r.expect("n", func(r *Reader, f []field) {
-		r.note("compaction rules", f[0].n)
+		r.note("rules", f[0].n)
 		r.series.rules = f[0].n
 		nextRule(r)
 	})
@@ -180,7 +180,9 @@ func ruleContext(aggregation int64, version uint16) (layout string, bytes int64)
 func readChunks(r *Reader, f []field) {
 	r.note("chunks", f[0].n)
 	r.note("chunk size", r.series.ChunkSize)
-	r.note("retention in ms", r.series.RetentionMs)
+	if r.series.RetentionMs > 0 {
+		r.note("retention ms", r.series.RetentionMs)
+	}
 	if r.series.chunkHeader == plainChunkBytes {
 		r.repeat(f[0].n, "nnns", func(r *Reader, f []field) { takeChunk(r, f[0].n, plainSampleBytes*f[1].n, f[3].n) }, endChunks)
 	} else {

@@ -40,7 +40,6 @@ func readVectorSet(r *Reader) {
 	r.detail, r.vectors = parser.Contents, vectorState{nodeLayout: "ssnnn"}
 	r.expect("nnnn", func(r *Reader, f []field) {
 		r.value.Elements = f[1].n
-		r.note("vectors", f[1].n)
 		r.note("dimension", f[0].n)
 		if names, i := [...]string{"f32", "int8", "bin"}, f[2].n&0xff; i < int64(len(names)) { // as VINFO has them
 			r.noteWord("quantization", names[i])

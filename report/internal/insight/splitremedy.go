@@ -11,6 +11,8 @@ func Remedy(key *report.Key, limits report.BigLimits) string {
 		return "it is a queue of " + key.Library + ", and cannot be split or trimmed: its workers have fallen behind"
 	case key.Library != "":
 		return "it cannot be split, since " + key.Library + " finds it by name: have that library keep less in it"
+	case moduleRemedies[key.Type] != "":
+		return moduleRemedies[key.Type]
 	case key.LargestElementBytes > limits.CollectionBytes: // no cap helps until that element has moved out
 	case key.Type == "stream":
 		return "cap it: write with XADD MAXLEN, and drop old entries with rdblens plan trim"
@@ -18,6 +20,14 @@ func Remedy(key *report.Key, limits report.BigLimits) string {
 		return "cap it with LTRIM if it is a log; if it is a queue, its consumers have fallen behind"
 	}
 	return ""
+}
+
+const filterRemedy = "its size follows from the capacity that it was reserved with: rdblens show tells how full it is"
+
+var moduleRemedies = map[string]string{
+	"ReJSON-RL": "read it by path, or move its largest path, which rdblens show names, into keys of its own",
+	"TSDB-TYPE": "read it by range, and cap it with TS.ALTER RETENTION once a compaction rule keeps what is older",
+	"MBbloom--": filterRemedy, "MBbloomCF": filterRemedy, "bloomfltr": filterRemedy,
 }
 
 func stringRemedy(key *report.Key) string {

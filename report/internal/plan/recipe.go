@@ -35,6 +35,9 @@ func newRecipe(o *Options, selection *analyze.Options) *recipe {
 	r := &recipe{files: []string{"length.lua", "prelude.lua"}, keysPerCall: 100}
 	f := &selection.Filter
 	selectsBySize := f.Big || f.MinMemory > 0 || f.MinElements > 1
+	if selectsBySize {
+		r.files = append(r.files, "module_length.lua")
+	}
 	if f.Big || o.Gradual {
 		r.files = append(r.files, "big.lua")
 		r.set("big_string_bytes", selection.Big.StringBytes)

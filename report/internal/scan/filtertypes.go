@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/parser/module"
 	"github.com/rdblens/rdblens/report/internal/text"
 )
 
@@ -16,7 +17,7 @@ var moduleName = regexp.MustCompile(`^[A-Za-z0-9_-]{9}$`)
 
 // encodings are what OBJECT ENCODING replies, with the types that have each.
 var encodings = map[string]string{
-	"int": "string", "embstr": "string", "raw": "string", "intset": "set", "skiplist": "zset", "zipmap": "hash",
+	"int": "string", "embstr": "string", "raw": "string", "intset": "set", "skiplist": "zset", "btree": "zset", "zipmap": "hash",
 	"quicklist": "list", "linkedlist": "list", "listpackex": "hash", "hashtable": "hash or set",
 	"listpack": "hash, list, set or zset", "ziplist": "hash, list or zset",
 }
@@ -24,13 +25,7 @@ var encodings = map[string]string{
 // otherNames are what people call a type.
 var otherNames = map[string]string{
 	"sortedset": "zset", "sorted-set": "zset", "geo": "zset", "hashmap": "hash", "hashset": "hash", "hashfield": "hash",
-	"bitmap": "string", "bitfield": "string", "hyperloglog": "string", "json": "ReJSON-RL", "redisjson": "ReJSON-RL",
-	"timeseries": "TSDB-TYPE", "bloom": "MBbloom--",
-}
-
-// knownModules are the type names of common modules, so that a slip in one is noticed.
-var knownModules = []string{
-	"ReJSON-RL", "TSDB-TYPE", "MBbloom--", "MBbloomCF", "CMSk-TYPE", "TopK-TYPE", "TDIS-TYPE", "vectorset", "graphdata", "bloomfltr",
+	"bitmap": "string", "bitfield": "string", "hyperloglog": "string",
 }
 
 func typeTest(names []string) (Test, error) {
@@ -57,8 +52,16 @@ func typeTest(names []string) (Test, error) {
 
 // checkModuleName refuses a name that is more likely a mistake, since that would select no key and pass any check.
 func checkModuleName(name string, types []string) error {
-	if slices.ContainsFunc(knownModules, func(known string) bool { return strings.EqualFold(known, name) }) {
-		return nil
+	var knownModules []string
+	otherNames := maps.Clone(otherNames)
+	for t := range module.Types() {
+		if strings.EqualFold(t.Name, name) {
+			return nil
+		}
+		knownModules = append(knownModules, t.Name)
+		for _, alias := range t.Aliases {
+			otherNames[alias] = t.Name
+		}
 	}
 	folded := strings.ToLower(name)
 	near := text.Closest(name, slices.Concat(types, knownModules, slices.Sorted(maps.Keys(encodings)), slices.Sorted(maps.Keys(otherNames))))

@@ -65,6 +65,10 @@ func ElementNoun(keyType string) string {
 		return "item"
 	case "stream":
 		return "entry"
+	case "TSDB-TYPE":
+		return "sample"
+	case "vectorset":
+		return "vector"
 	}
 	return "element"
 }
