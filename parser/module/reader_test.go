@@ -101,7 +101,7 @@ func TestFacts(t *testing.T) {
 				str("k"), n(0), n(48), n(1), n(5), double(1), n(1), n(0), n(0), n(0), double(0), n(0),
 				n(1), str("to"), n(60), n(0), n(3), n(0), n(1), double(1), n(1), n(5), n(1), n(48), str(strings.Repeat("x", 48)),
 			},
-			"[{samples 1} {labels 0} {rules 1} {chunks 1} {chunk size 48}]",
+			"[{samples 1} {chunk size 48} {labels 0} {rules 1} {chunks 1}]",
 		},
 	} {
 		if _, ok := read(r, c.name, c.version, c.items...); !ok || fmt.Sprint(r.Facts()) != c.want {

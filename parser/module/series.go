@@ -1,9 +1,7 @@
 package module
 
 import (
-	"bytes"
 	"encoding/binary"
-	"slices"
 
 	"github.com/rdblens/rdblens/parser"
 )
@@ -28,33 +26,27 @@ const (
 	plainSampleBytes     = 16
 )
 
-// A Series is what a time series says of its chunks.
-type Series struct {
-	ChunkSize       int64
-	SampleBytes     int64 // what its samples take of its chunks
-	FirstMs, LastMs int64
-	RetentionMs     int64 // 0 keeps samples for ever
-}
-
 type seriesState struct {
-	Series
+	sampleBytes int64 // what its samples take of its chunks
 	chunkHeader int64
 	rules       int64 // that are left
 	chunkBytes  int64 // allocated for the chunks and their dict
-	indexBytes  int64 // its share of the module's index of labels
 	id          [8]byte
-
-	indexKeys [][]byte // under which its labels are indexed
-	indexText []byte
+	index       labelIndex
 }
 
 func readSeries(r *Reader) {
 	const oldest, firstMeasured, uncompressed = 4, 8, 1
 	r.detail, r.misfit, r.value.Measured = parser.Contents, r.version < oldest, r.version >= firstMeasured
-	r.series = seriesState{chunkHeader: compressedChunkBytes, indexKeys: r.series.indexKeys[:0], indexText: r.series.indexText[:0]}
+	r.series = seriesState{chunkHeader: compressedChunkBytes, index: r.series.index}
+	r.series.index.begin(r.key)
 	r.expect("snnnnfnnn", func(r *Reader, f []field) {
 		s := &r.series
-		s.RetentionMs, s.ChunkSize, s.LastMs, r.value.Elements = f[1].n, f[2].n, f[4].n, f[6].n
+		r.value.Elements = f[6].n
+		r.note("chunk size", f[2].n)
+		if f[1].n > 0 {
+			r.note("retention ms", f[1].n)
+		}
 		if f[3].n&uncompressed != 0 {
 			s.chunkHeader = plainChunkBytes
 		}
@@ -88,49 +80,13 @@ func readLabels(r *Reader) {
 	})
 }
 
-// takeLabel also counts the label in the module's index, which has a dict of keys for each name,
-// and one for each name with its value. Series share those, so their part of them is a fit.
 func takeLabel(r *Reader, f []field) {
-	const placeInDict, ownDict, mostIndexKeys = 26, 88, 1024
-	s, name, value := &r.series, f[0], f[1]
-	r.take(r.server.String(name.n) + r.server.String(value.n))
-	s.indexBytes += 2 * placeInDict
-	if identifies(value.text, r.key) {
-		s.indexBytes += ownDict + r.allocation(int64(len(r.key))+2*pointerBytes)
-	}
-	if len(s.indexKeys) < mostIndexKeys {
-		s.addIndexKey("__index_", name.text, []byte("="), value.text)
-		s.addIndexKey("__key_index_", name.text)
-	}
-}
-
-// identifies guesses that no other series has a label's value: it ends in the last number of the series' key.
-func identifies(value, key []byte) bool {
-	const digits = "0123456789"
-	key = key[:bytes.LastIndexAny(key, digits)+1]
-	number := key[len(bytes.TrimRight(key, digits)):]
-	return len(number) > 1 && bytes.Equal(number, value[len(bytes.TrimRight(value, digits)):])
-}
-
-func (s *seriesState) addIndexKey(prefix string, parts ...[]byte) {
-	start := len(s.indexText)
-	s.indexText = append(s.indexText, prefix...)
-	for _, part := range parts {
-		s.indexText = append(s.indexText, part...)
-	}
-	s.indexKeys = append(s.indexKeys, s.indexText[start:])
+	r.take(r.server.String(f[0].n) + r.server.String(f[1].n))
+	r.series.index.add(r, f[0].text, f[1].text)
 }
 
 func readRules(r *Reader) {
-	if s := &r.series; len(s.indexKeys) > 0 {
-		const placeInDict = 34 // of the series, in the dict that leads to its own
-		slices.SortFunc(s.indexKeys, bytes.Compare)
-		for _, key := range s.indexKeys {
-			r.server.DictKey(key)
-		}
-		own, _ := r.server.EndDict()
-		r.takeLately(own + s.indexBytes + placeInDict)
-	}
+	r.takeLately(r.series.index.end(r))
 	r.expect("n", func(r *Reader, f []field) {
 		r.note("rules", f[0].n)
 		r.series.rules = f[0].n
@@ -179,10 +135,6 @@ func ruleContext(aggregation int64, version uint16) (layout string, bytes int64)
 
 func readChunks(r *Reader, f []field) {
 	r.note("chunks", f[0].n)
-	r.note("chunk size", r.series.ChunkSize)
-	if r.series.RetentionMs > 0 {
-		r.note("retention ms", r.series.RetentionMs)
-	}
 	if r.series.chunkHeader == plainChunkBytes {
 		r.repeat(f[0].n, "nnns", func(r *Reader, f []field) { takeChunk(r, f[0].n, plainSampleBytes*f[1].n, f[3].n) }, endChunks)
 	} else {
@@ -192,10 +144,7 @@ func readChunks(r *Reader, f []field) {
 
 func takeChunk(r *Reader, firstMs, used, size int64) {
 	s := &r.series
-	if s.chunkBytes == 0 {
-		s.FirstMs = firstMs
-	}
-	s.SampleBytes += min(max(used, 0), size)
+	s.sampleBytes += min(max(used, 0), size)
 	s.chunkBytes += r.allocation(s.chunkHeader) + r.allocation(size)
 	r.server.DictKey(binary.BigEndian.AppendUint64(s.id[:0], uint64(firstMs)))
 }
@@ -207,13 +156,10 @@ func endChunks(r *Reader) {
 	r.value.Bytes += r.series.chunkBytes
 }
 
-// Series returns more of the value that has ended, which must be a time series.
-func (r *Reader) Series() Series { return r.series.Series }
-
 // ChunkSizeSaving returns how much less the time series that has ended would take, had it been created with chunks of size bytes.
 func (r *Reader) ChunkSizeSaving(size int64) int64 {
 	const emptyDict, placeInDict = 56, 36
 	s := &r.series
-	chunks := max(1, (s.SampleBytes+size-1)/size)
+	chunks := max(1, (s.sampleBytes+size-1)/size)
 	return s.chunkBytes - emptyDict - chunks*(r.allocation(s.chunkHeader)+r.allocation(size)+placeInDict)
 }

@@ -25,6 +25,7 @@ type Advisor struct {
 	// The keys that packing and an upgrade would shrink are sampled only to tell which families gain.
 	packable, upgradable          findings
 	trimmable, jobIndexes, groups findings
+	shortSeries                   findings
 
 	queues []report.Queue
 
@@ -41,7 +42,7 @@ func New() *Advisor {
 }
 
 func (a *Advisor) findings() []*findings {
-	return []*findings{&a.packable, &a.upgradable, &a.trimmable, &a.jobIndexes, &a.groups}
+	return []*findings{&a.packable, &a.upgradable, &a.trimmable, &a.jobIndexes, &a.groups, &a.shortSeries}
 }
 
 // BeginDump returns the function that makes the workers for a scan. EndDump must follow the scan.

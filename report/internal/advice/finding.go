@@ -24,6 +24,8 @@ type finding struct {
 	needs   memory.Limits // to be packed; 0 for a limit that is high enough
 	longest int64         // of its elements
 
+	series *seriesFinding
+
 	group          string // to destroy, or that holds a trim back
 	pending        int64
 	pendingSeconds int64

@@ -37,7 +37,7 @@ func (a *Advisor) Advise(r *report.Report, rows Rows) {
 		p.rows[r.Families[row].Pattern] = row
 		r.Families[row].Values = p.describer.Describe(&p.sampled[row])
 	}
-	items := slices.Concat(p.encodingLimits(), p.stuckGroups(), p.trims(), p.endedJobs(), p.upgradeServer())
+	items := slices.Concat(p.encodingLimits(), p.stuckGroups(), p.trims(), p.endedJobs(), p.chunkSizes(), p.upgradeServer())
 	for row := range r.Families {
 		items = append(items, slices.Concat(
 			p.compressValues(row), p.duplicateValues(row), p.binaryValues(row), p.bucketSmallKeys(row),

@@ -35,6 +35,7 @@ var kinds = map[report.AdviceKind]func(item) wording{
 	report.AdviceDuplicateValues: duplicateValues,
 	report.AdviceBucketSmallKeys: bucketSmallKeys,
 	report.AdviceBinaryValues:    binaryValues,
+	report.AdviceChunkSize:       chunkSize,
 	report.AdviceIdleKeys:        idleKeys,
 	report.AdviceShortenTTL:      shortenTTL,
 	report.AdviceStuckGroup:      stuckGroup,

@@ -91,6 +91,7 @@ func (w *worker) commitEarly() {
 
 func (w *worker) addCollection(k *scan.Key) {
 	a := w.advisor
+	w.addSeries(k)
 	if needs, saves := w.packer.measure(k.Entry, k.Cost); saves > 0 {
 		w.packing[needs] = w.packing[needs].plus(sum{1, saves})
 		w.offer(&a.packable, k, finding{saves: saves, needs: needs, longest: w.packer.longest})
