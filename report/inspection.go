@@ -30,8 +30,14 @@ type Inspection struct {
 	UsageNote string `json:"memory_usage_note,omitempty"`
 	// LiveSlackBytes is what the running server probably held beyond MemoryBytes.
 	LiveSlackBytes int64 `json:"live_slack_bytes,omitempty"`
-	// Rough marks a module's value that counts as its stored size.
+	// Rough marks a module's value that has no model, and counts as its length.
 	Rough bool `json:"memory_rough,omitempty"`
+	// Unmeasured marks one whose model follows the module's source, and was not checked against a server.
+	Unmeasured bool `json:"memory_unmeasured,omitempty"`
+	// Holds says what a module's type is, such as "Bloom filter".
+	Holds string `json:"holds,omitempty"`
+	// Paths are those of a JSON document that take the most memory.
+	Paths []DocumentPath `json:"paths,omitempty"`
 	// ModuleFacts are what a module's value says of itself, if it has a model.
 	ModuleFacts []ModuleFact `json:"module_facts,omitempty"`
 
@@ -58,6 +64,14 @@ type Matches struct {
 type ModuleFact struct {
 	Name  string `json:"name"`
 	Value string `json:"value"`
+}
+
+// A DocumentPath sums the values at one place in a JSON document. In it, * stands for every index, or for names that are IDs.
+type DocumentPath struct {
+	Path        string `json:"path"`
+	Values      int64  `json:"values"`
+	MemoryBytes int64  `json:"memory_bytes"` // with all that they contain
+	Longest     int64  `json:"longest"`      // the elements of the largest array or object among them
 }
 
 // A SizeSpread sorts a value's elements by the value bytes that each adds.

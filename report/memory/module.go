@@ -45,21 +45,6 @@ func (m *Meter) Rough(e *parser.Entry) bool {
 	return e.Type == parser.Module && m.task != loadModule
 }
 
-// A Fact is something that a module's value says of itself, such as its dimension.
-type Fact struct {
-	Name, Value string
-}
-
-// Facts returns what the module's value that was last measured says of itself, if it has a model.
-func (m *Meter) Facts() (facts []Fact) {
-	if m.task == loadModule {
-		for _, f := range m.modules.Facts() {
-			facts = append(facts, Fact(f))
-		}
-	}
-	return facts
-}
-
 // A moduleHeap implements [module.Heap].
 type moduleHeap struct {
 	model *Model

@@ -15,8 +15,8 @@ func TestVectorSetFacts(t *testing.T) {
 	meter, got := must(Pick(infoOf(dump), "", nil)).NewMeter(), map[string]string{}
 	walk(t, dump, meter, func(e *parser.Entry) {
 		meter.Measure(e)
-		if facts := meter.Facts(); facts != nil || meter.Rough(e) {
-			got[string(e.Key)] = fmt.Sprint(facts)
+		if e.Type == parser.Module {
+			got[string(e.Key)] = fmt.Sprint(meter.Modules().Facts())
 		}
 	})
 	want := map[string]string{

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/parser/module"
 	"github.com/rdblens/rdblens/report/internal/text"
 )
 
@@ -13,8 +14,9 @@ type jsonEncoder struct {
 	*worker
 	*ElementJSON
 
-	payload     payload
-	hasDocument bool // the value is a JSON module's, whose first item is its text
+	payload    payload
+	isDocument bool // the value is JSON, whose text goes to value
+	document   module.Document
 
 	closers []string // what closes each list that is open, with the object around it
 	isFirst bool     // the innermost list has no item yet
@@ -58,8 +60,11 @@ func (j *jsonEncoder) Begin(e *parser.Entry) parser.Detail {
 		return parser.Skip
 	}
 	j.BeginValue(e.Type)
+	j.value.Reset() // of a document that was not understood, or not selected
 	j.closers = j.closers[:0]
-	j.hasDocument = e.Module == "ReJSON-RL" && e.ModuleVersion == 3
+	if j.isDocument = module.IsDocument(e); j.isDocument {
+		j.document.Begin(e, j.value.Add)
+	}
 
 	j.putInt(`{"db":`, int64(e.DB))
 	if j.output.options.Several {
@@ -78,7 +83,7 @@ func (j *jsonEncoder) Begin(e *parser.Entry) parser.Detail {
 	if e.Type != parser.String && e.Type != parser.Module {
 		j.openList(`,"value":[`, "]")
 	}
-	if e.Type == parser.Module && !j.hasDocument {
+	if e.Type == parser.Module && !j.isDocument {
 		return parser.Skip
 	}
 	return parser.Contents
@@ -95,14 +100,18 @@ func (j *jsonEncoder) BeginRecord(e *parser.Entry, head *parser.RecordHead) bool
 
 func (j *jsonEncoder) RecordValue(piece []byte) { j.payload.add(piece) }
 
-func (j *jsonEncoder) Bytes(part parser.Part, piece []byte) { j.AddPiece(part, piece) }
+func (j *jsonEncoder) Bytes(part parser.Part, piece []byte) {
+	if j.isDocument {
+		j.document.Bytes(piece)
+	} else {
+		j.AddPiece(part, piece)
+	}
+}
 
 func (j *jsonEncoder) ModuleItem(item *parser.ModuleItem) {
-	if j.hasDocument && item.Kind == parser.ModuleString {
-		j.putSpool(`,"value`, j.value)
+	if j.isDocument {
+		j.document.ModuleItem(item)
 	}
-	j.hasDocument = false
-	j.value.Reset()
 }
 
 func (j *jsonEncoder) Element(e *parser.Element) {
@@ -125,6 +134,9 @@ func (j *jsonEncoder) Element(e *parser.Element) {
 
 func (j *jsonEncoder) end(e *parser.Entry) {
 	j.closeLists(0)
+	if j.isDocument && j.document.Whole() {
+		j.putSpool(`,"value`, j.value)
+	}
 	if e.NextIndex != 0 {
 		j.out.Buf = strconv.AppendUint(append(j.out.Buf, `,"next_index":`...), e.NextIndex, 10)
 	}

@@ -133,8 +133,8 @@ func (in *Inspector) add(k *scan.Key, stats *elementStats, meter *memory.Meter) 
 		found.SavedAt = new(k.Origin.SavedAt)
 	}
 	found.UsageNote, found.LiveSlackBytes, found.Rough = meter.ExplainUsage(k.Entry, k.Cost), meter.LiveSlack(k.Entry), meter.Rough(k.Entry)
-	for _, fact := range meter.Facts() {
-		found.ModuleFacts = append(found.ModuleFacts, report.ModuleFact(fact))
+	if k.Type == parser.Module {
+		in.describeModule(&found, meter)
 	}
 	found.EncodingNote = stats.whyUnpacked(&found.Key, meter.Limits())
 	stats.finish(&found, in.big, in.separator)

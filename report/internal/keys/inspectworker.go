@@ -21,8 +21,12 @@ type inspectWorker struct {
 }
 
 func (w *inspectWorker) SetWait(waitForTurn func() error) { w.waitForTurn = waitForTurn }
-func (w *inspectWorker) SetMeter(m *memory.Meter)         { w.meter = m }
 func (w *inspectWorker) Visitors() []parser.Visitor       { return []parser.Visitor{w} }
+
+func (w *inspectWorker) SetMeter(m *memory.Meter) {
+	w.meter = m
+	m.Modules().KeepPaths()
+}
 
 func (w *inspectWorker) Commit() error {
 	w.endKey() // a failure may have left one open

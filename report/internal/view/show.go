@@ -27,6 +27,7 @@ func Lookup(l *report.Lookup) *Document {
 		b.addSplit(l.Big)
 		b.addGroups()
 		b.addFieldTTLs()
+		b.addPaths()
 		b.addSpread()
 		b.addElements()
 	}
@@ -55,9 +56,12 @@ func (b showBuilder) addFacts(limits report.BigLimits) {
 	if k.EncodingNote != "" {
 		encoding += ", since " + k.EncodingNote
 	}
-	if encoding == k.Type {
+	switch {
+	case k.Holds != "":
+		fact("Type", k.Type+", a "+k.Holds)
+	case encoding == k.Type:
 		fact("Type", k.Type)
-	} else {
+	default:
 		fact("Type", k.Type+", encoded as "+encoding)
 	}
 	if k.Format != "" {
@@ -70,6 +74,9 @@ func (b showBuilder) addFacts(limits report.BigLimits) {
 		fact("Elements", text.Elements(k.Elements, k.Type))
 	}
 	for _, f := range k.ModuleFacts {
+		if n, err := strconv.ParseInt(f.Value, 10, 64); err == nil {
+			f.Value = text.Count(n)
+		}
 		fact(text.Capitalized(f.Name), f.Value)
 	}
 	fact("Value", text.Bytes(k.ValueBytes)+"; "+text.Bytes(k.DumpBytes)+" in the dump")
@@ -105,6 +112,8 @@ func memoryNote(k *report.Inspection) string {
 	switch {
 	case k.Rough:
 		return "; both are rough, since only the module knows what it allocates"
+	case k.Unmeasured:
+		return "; both follow the source of its module, and were not measured"
 	case k.UsageNote != "":
 		return ", which " + k.UsageNote
 	}
@@ -234,10 +243,21 @@ func (b showBuilder) addFieldTTLs() {
 	b.add("Field TTLs", summary+"; the last ends "+clockTime(ttls.LatestMs), t)
 }
 
+func (b showBuilder) addPaths() {
+	if len(b.key.Paths) == 0 {
+		return
+	}
+	t := &Table{NameTitle: "Path", Code: true, Columns: []Column{{Title: "Memory"}, {Title: "Share"}, {Title: "Values"}, {Title: "Longest", Drop: 1}}}
+	for _, p := range b.key.Paths {
+		t.Add(p.Path, Bytes(p.MemoryBytes), Share(p.MemoryBytes, b.key.MemoryBytes), Count(p.Values), Count(p.Longest))
+	}
+	b.add("Largest paths", "each with all that it contains", t)
+}
+
 func (b showBuilder) addSpread() {
 	const barWidth = 20
 	k, sizes := b.key, &b.key.Sizes
-	if k.Elements < 2 {
+	if k.Elements < 2 || len(sizes.Buckets) == 0 {
 		return
 	}
 	if sizes.MinBytes == sizes.MaxBytes {
