@@ -78,7 +78,7 @@ const (
 	StatusGone      Status = "gone"
 	StatusGrew      Status = "grew"
 	StatusShrank    Status = "shrank"
-	StatusChanged   Status = "changed" // a family with the same memory, but other Stats
+	StatusChanged   Status = "changed" // a family with other Stats, but the same memory or an approximate one
 	StatusUnchanged Status = "unchanged"
 	StatusEntered   Status = "entered" // a key that was absent, or too small for the top lists
 	StatusLeft      Status = "left"    // a key that is now absent, or too small for them

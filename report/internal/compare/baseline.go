@@ -22,7 +22,7 @@ func SetBaseline(r, baseline *report.Report, name string) error {
 		row := &r.Families[i]
 		row.Before = nil
 		change, found := changes[row.Pattern]
-		if found && change.After == row.Stats && (change.Before.Keys > 0 || change.Status == report.StatusNew) {
+		if found && !change.Approximate && change.After == row.Stats && (change.Before.Keys > 0 || change.Status == report.StatusNew) {
 			row.Before = &change.Before
 		}
 	}

@@ -37,9 +37,9 @@ func diffFamilies(before, after *report.Report) []report.FamilyChange {
 	for _, pair := range family.Align(before.Families, after.Families, after.Settings.Separator) {
 		c := report.FamilyChange{Pattern: pair.Pattern, Approximate: pair.Approximate, Change: report.Change{Before: pair.Before, After: pair.After}}
 		switch {
-		case c.Before.Keys == 0 && before.Complete && !c.Approximate:
+		case c.Before.Keys == 0 && before.Complete:
 			c.Status = report.StatusNew
-		case c.After.Keys == 0 && after.Complete && !c.Approximate:
+		case c.After.Keys == 0 && after.Complete:
 			c.Status = report.StatusGone
 		}
 		changes = append(changes, c)
@@ -64,9 +64,12 @@ func rankFamilies(changes []report.FamilyChange) []report.FamilyChange {
 		}
 	})
 	for i := range changes {
-		if c := &changes[i]; c.Before == c.After {
+		switch c := &changes[i]; {
+		case c.Before == c.After:
 			c.Status = report.StatusUnchanged
-		} else if c.Status != report.StatusNew && c.Status != report.StatusGone {
+		case c.Approximate: // its keys may only have moved to or from another row
+			c.Status = report.StatusChanged
+		case c.Status != report.StatusNew && c.Status != report.StatusGone:
 			c.Status = direction(c.Growth())
 		}
 	}

@@ -181,3 +181,17 @@ func TestSetBaseline(t *testing.T) {
 		t.Errorf("got %q and %+v", got, r.Baseline)
 	}
 }
+
+func TestAnApproximateFamilyNeverGrows(t *testing.T) {
+	reportOf := func(memory int64) *report.Report {
+		row := report.Family{Pattern: "t:large:*", Approximate: true, Stats: report.Stats{Keys: memory / 100, MemoryBytes: memory}}
+		return &report.Report{Complete: true, Settings: report.Settings{Separator: ":"}, Families: []report.Family{row}}
+	}
+	before, after := reportOf(4300), reportOf(11500)
+	if got := diffFamilies(before, after)[0]; got.Status != report.StatusChanged || !got.Approximate {
+		t.Errorf("got %+v, want an approximate change", got)
+	}
+	if err := SetBaseline(after, before, "old"); err != nil || after.Families[0].Before != nil {
+		t.Errorf("the baseline gives %+v and the error %v, want neither", after.Families[0].Before, err)
+	}
+}

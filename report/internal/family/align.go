@@ -1,6 +1,7 @@
 package family
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,14 +19,16 @@ type Pair struct {
 }
 
 // Align pairs the families of two reports. A row that one side has folded into a broader one joins that
-// row's pair, so it is not taken for new or gone. That also joins the rows that earlier releases split.
+// row's pair, so it is not taken for new or gone. So does an approximate row, since their sum is exact.
+// That also joins the rows that earlier releases split.
 func Align(before, after []report.Family, separator string) []Pair {
 	sides := [2]*side{newSide(before, separator), newSide(after, separator)}
+	joinApproximate(sides)
 	var pairs []Pair
 	places := map[keyname.Shape]int{}
 	for i, own := range sides {
 		for _, r := range own.rows {
-			to, approximate := counterpart(r, own, sides[1-i])
+			to, approximate := counterpart(cmp.Or(r.broader, r), own, sides[1-i])
 			place, ok := places[to.shape]
 			if !ok {
 				place = len(pairs)
@@ -36,7 +39,7 @@ func Align(before, after []report.Family, separator string) []Pair {
 				pair.Pattern = to.Pattern
 			}
 			pair.Members = append(pair.Members, r.Pattern)
-			pair.Approximate = pair.Approximate || approximate || r.Approximate
+			pair.Approximate = pair.Approximate || approximate || r.Approximate && r.broader == nil || to.Approximate
 			stats := [2]*report.Stats{&pair.Before, &pair.After}
 			stats[i].Add(&r.Stats)
 		}
@@ -58,6 +61,7 @@ type sideRow struct {
 	shape    keyname.Shape
 	pattern  *keyname.Pattern // nil for a group, which is compared only with itself
 	spanning bool
+	broader  *sideRow // of the same side; set if either side may count some of its keys there
 }
 
 func newSide(families []report.Family, separator string) *side {
@@ -73,12 +77,36 @@ func newSide(families []report.Family, separator string) *side {
 		s.rows, s.byShape[r.shape] = append(s.rows, r), r
 	}
 	slices.SortFunc(s.found, func(a, b *sideRow) int { return keyname.NarrowerFirst(a.Pattern, b.Pattern) })
+	s.index()
+	return s
+}
+
+func (s *side) index() {
 	patterns := make([]*keyname.Pattern, len(s.found))
 	for i, r := range s.found {
 		patterns[i] = r.pattern
 	}
 	s.matcher = keyname.NewMatcher(patterns)
-	return s
+}
+
+// joinApproximate finds the broader row for each that is approximate on either side.
+func joinApproximate(sides [2]*side) {
+	for i, own := range sides {
+		isApproximate := func(r *sideRow) bool {
+			twin := sides[1-i].byShape[r.shape]
+			return r.Approximate || twin != nil && twin.Approximate
+		}
+		if !slices.ContainsFunc(own.found, isApproximate) {
+			continue
+		}
+		exact := side{found: slices.DeleteFunc(slices.Clone(own.found), isApproximate), separator: own.separator}
+		exact.index()
+		for _, r := range own.found {
+			if isApproximate(r) {
+				r.broader = exact.broaden(r)
+			}
+		}
+	}
 }
 
 // counterpart returns the row under which r, a row of own, is compared.

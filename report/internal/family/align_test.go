@@ -2,7 +2,10 @@ package family
 
 import (
 	"maps"
+	"reflect"
 	"testing"
+
+	"github.com/rdblens/rdblens/report"
 )
 
 func TestAlign(t *testing.T) {
@@ -33,5 +36,20 @@ func TestAlign(t *testing.T) {
 	}
 	if !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestAlignComparesAnApproximateRowWithTheBroaderOne(t *testing.T) {
+	row := func(pattern string, keys int64, approximate bool, folded ...int) report.Family {
+		return report.Family{Pattern: pattern, Approximate: approximate, FoldedSegments: folded, Stats: report.Stats{Keys: keys}}
+	}
+	before := []report.Family{row("t:*:*", 1000, false, 1), row("t:large:*", 43, true), row("lone:*", 5, true)}
+	after := []report.Family{row("t:*:*", 928, false, 1), row("t:large:*", 115, false), row("lone:*", 9, false)}
+	want := []Pair{
+		{"t:*:*", false, report.Stats{Keys: 1043}, report.Stats{Keys: 1043}, []string{"t:*:*", "t:large:*", "t:*:*", "t:large:*"}},
+		{"lone:*", true, report.Stats{Keys: 5}, report.Stats{Keys: 9}, []string{"lone:*", "lone:*"}},
+	}
+	if got := Align(before, after, ":"); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
