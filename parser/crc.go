@@ -29,9 +29,9 @@ func crcShift(crc uint64) uint64 {
 	return crc>>1 ^ crc&1*crcPolynomial
 }
 
-// updateCRCGeneric takes eight bytes a step. hash/crc64 does too, but for this
+// updateCRCByTable takes eight bytes a step. hash/crc64 does too, but for this
 // polynomial it would build its tables anew on every call.
-func updateCRCGeneric(crc uint64, p []byte) uint64 {
+func updateCRCByTable(crc uint64, p []byte) uint64 {
 	t := &crcTables
 	for ; len(p) >= 8; p = p[8:] {
 		crc ^= binary.LittleEndian.Uint64(p)

@@ -11,6 +11,12 @@
 	PXOR      X9, lane        \
 	PXOR      X10, lane
 
+// FOLD_WIDE is FOLD for four lanes. 0x96 is the truth table of a three-way XOR.
+#define FOLD_WIDE(lanes, offset) \
+	VPCLMULQDQ $0x11, Z8, lanes, Z9    \
+	VPCLMULQDQ $0x00, Z8, lanes, lanes \
+	VPTERNLOGQ $0x96, offset(SI), Z9, lanes
+
 // func foldCRC(block *[foldBytes]byte, crc uint64, p []byte, keys *[2]uint64)
 TEXT ·foldCRC(SB), NOSPLIT, $0-48
 	MOVQ  block+0(FP), DI
@@ -19,6 +25,8 @@ TEXT ·foldCRC(SB), NOSPLIT, $0-48
 	MOVQ  p_len+24(FP), CX
 	MOVQ  keys+40(FP), AX
 	MOVOU (AX), X8
+	CMPB  ·foldsWide(SB), $0
+	JNE   wide
 
 	MOVOU 0(SI), X0
 	MOVOU 16(SI), X1
@@ -53,4 +61,24 @@ done:
 	MOVOU X5, 80(DI)
 	MOVOU X6, 96(DI)
 	MOVOU X7, 112(DI)
+	RET
+
+wide:
+	VBROADCASTI32X4 (AX), Z8
+	VMOVQ           crc+8(FP), X9
+	VPXORQ          (SI), Z9, Z0
+	VMOVDQU64       64(SI), Z1
+
+nextWide:
+	ADDQ $128, SI
+	SUBQ $128, CX
+	JZ   doneWide
+	FOLD_WIDE(Z0, 0)
+	FOLD_WIDE(Z1, 64)
+	JMP  nextWide
+
+doneWide:
+	VMOVDQU64 Z0, (DI)
+	VMOVDQU64 Z1, 64(DI)
+	VZEROUPPER
 	RET

@@ -24,9 +24,9 @@ func TestCRC(t *testing.T) {
 		t.Errorf("the check value is %x", got)
 	}
 	random := rand.NewChaCha8([32]byte{})
-	data := make([]byte, 1200)
+	data := make([]byte, 60_000)
 	_, _ = random.Read(data)
-	for size := range 1100 {
+	for size := 0; size < len(data)-64; size += 1 + size/1100*7 {
 		start, p := random.Uint64(), data[size%64:][:size]
 		if fast, portable, want := updateCRC(start, p), updateCRCGeneric(start, p), bitwiseCRC(start, p); fast != want || portable != want {
 			t.Fatalf("%d bytes: fast %x, portable %x, want %x", size, fast, portable, want)

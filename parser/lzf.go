@@ -30,37 +30,44 @@ func mayExpand(packed, plain int64) bool {
 // capacity of slack past its length.
 func expandLZFGeneric(dst []byte, at, limit int, src []byte) (end, used int, ok bool) {
 	padded := src[:len(src)+slack]
-	for used < len(src) && at < limit {
-		op := (*[maxLZFOp]byte)(padded[used:])
-		if op[0] < 32 {
-			length := int(op[0]) + 1
-			if used+length >= len(src) {
-				break
-			}
-			*(*[32]byte)(dst[at:]) = [32]byte(op[1:])
-			at, used = at+length, used+length+1
-			continue
-		}
-		length, low, size := int(op[0]>>5)+2, op[1], 2
-		if length == 9 {
-			length, low, size = 9+int(op[1]), op[2], 3
-		}
+	for at < limit {
+		// Whether a literal or a copy comes next is a coin toss, so each turn does both, and the literal may be empty.
+		op := (*[maxLZFOp + 3]byte)(padded[used:])
+		isLiteral := (int(op[0]) - 32) >> 63 // all ones, or 0
+		size := (int(op[0]) + 2) & isLiteral
 		if used+size > len(src) {
 			break
 		}
-		distance := int(op[0]&31)<<8 + int(low) + 1
+		out := (*[32]byte)(dst[at:])
+		*(*[16]byte)(out[:]), *(*[16]byte)(out[16:]) = [16]byte(op[1:]), [16]byte(op[17:])
+		at, used = at+size+isLiteral, used+size
+
+		back := (*[3]byte)(padded[used:])
+		if back[0] < 32 || at >= limit {
+			continue
+		}
+		isLong := (0xDF - int(back[0])) >> 63
+		if used+2-isLong > len(src) {
+			break
+		}
+		length := int(back[0]>>5) + 2 + int(back[1])&isLong
+		distance := int(back[0]&31)<<8 + int(back[1]^(back[1]^back[2])&byte(isLong)) + 1
 		if distance > at {
 			return at, used, false
 		}
-		copyBack(dst, at, distance, length)
-		at, used = at+length, used+size
+		*(*[16]byte)(dst[at:]) = [16]byte(dst[at-distance:])
+		if length > min(distance, 16) {
+			copyBack(dst, at, distance, length)
+		}
+		at, used = at+length, used+2-isLong
 	}
 	return at, used, true
 }
 
+// copyBack finishes a copy that one block did not.
 func copyBack(dst []byte, at, distance, length int) {
-	if distance >= min(length, 16) {
-		for i := at; i < at+length; i += 16 {
+	if distance >= 16 {
+		for i := at + 16; i < at+length; i += 16 {
 			*(*[16]byte)(dst[i:]) = [16]byte(dst[i-distance:])
 		}
 		return

@@ -2,8 +2,7 @@
 
 package parser
 
-// expandLZFPairs is expandLZFGeneric without its checks of bounds. Whether a literal or a
-// copy comes next is a coin toss, so it always does both, and lets the literal be empty.
+// expandLZFPairs is expandLZFGeneric without its checks of bounds.
 //
 //go:noescape
 func expandLZFPairs(dst []byte, at, limit int, src []byte) (end, used int, ok bool)
