@@ -58,7 +58,7 @@ func TestExpiryPeaksAgreeWithCounting(t *testing.T) {
 			}
 		}
 		for way, r := range map[string]*report.Report{
-			"one dump": reportOn(t, DefaultOptions(), dumpOf(keys)), "shards": reportOn(t, DefaultOptions(), first, second), "saved reports": saved.Report(),
+			"one dump": reportOn(t, DefaultOptions(), dumpOf(keys)), "shards": reportOn(t, DefaultOptions(), first, second), "saved reports": derived(saved),
 		} {
 			for i, second := range worst[:2] {
 				if got := r.Expiry.Peaks[i]; got.AtMs != second*1000 || got.Keys != bySecond[second] {
