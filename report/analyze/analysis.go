@@ -37,7 +37,7 @@ func New(o Options) (*Analysis, error) {
 	}
 	s, err := summary.New(summary.Options{
 		Top: o.Top, Advise: o.Advise, Sharded: o.Sharded, Cluster: o.Cluster,
-		Families: o.familyOptions(),
+		Families: o.FamilyOptions(),
 	})
 	if err != nil {
 		return nil, err

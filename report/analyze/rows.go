@@ -77,12 +77,12 @@ func (o *Options) selector() (scan.Selector, error) {
 	if o.rows == nil {
 		return s, errors.New("the filter has rows, so FindRows must come before Open")
 	}
-	s.Head = append(s.Head, o.rows)
+	s.State = append(s.State, o.rows) // a name's row depends on the rest of its dump
 	return s, nil
 }
 
-// familyOptions makes a group of each selected row, since its keys alone may be too few to fold as they did among all.
-func (o *Options) familyOptions() family.Options {
+// FamilyOptions makes a group of each selected row, since its keys alone may be too few to fold as they did among all.
+func (o *Options) FamilyOptions() family.Options {
 	rows := slices.DeleteFunc(slices.Clone(o.Filter.Rows), func(pattern string) bool { return strings.HasSuffix(pattern, "**") })
 	slices.SortFunc(rows, keyname.NarrowerFirst)
 	return family.Options{Separator: o.Separator, Depth: o.Depth, Groups: slices.Concat(o.Groups, rows)}

@@ -84,6 +84,7 @@ func TestNoSecretShows(t *testing.T) {
 		{"report new.rdb --row tail:falconwin", []string{"table"}},
 		{"check new.rdb --policy policy.yaml --baseline old.rdb", []string{"table", "json", "junit", "markdown", "prometheus", "slack", "wecom"}},
 		{"diff old.rdb new.rdb --rows 500", []string{"table", "json", "markdown"}},
+		{"diff --keys old.rdb new.rdb --rows 500", []string{"table", "json", "markdown"}},
 		{"trend old.rdb new.rdb --rows 500", reports},
 	} {
 		for _, hiding := range []string{"--no-mask", "", "--mask", "--redact"} {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rdblens/rdblens/parser/input"
 	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/redact"
 	"github.com/rdblens/rdblens/report/internal/scan"
 )
 
@@ -20,7 +21,7 @@ func (d *Set) ScanEach(ctx context.Context, run func(context.Context, *scan.Scan
 	defer func() {
 		progress.stop()
 		d.noteSkippedMembers()
-		d.env.PrintWarnings(slices.Concat(d.Warnings, warnings))
+		d.env.PrintWarnings(*redact.Hide(new(slices.Concat(d.Warnings, warnings)), d.Hide, redact.DataSet{Separator: d.Separator}))
 	}()
 	for s, isReplaced := range d.inOrder() {
 		err := s.scan(&d.Request, allCores, func(scan *scan.Scan) error {

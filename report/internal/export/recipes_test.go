@@ -14,11 +14,11 @@ import (
 	"github.com/rdblens/rdblens/report/internal/testserver"
 )
 
-// runRecipe runs the first shell block under a heading of docs/export.md, in dir. Its
+// runRecipe runs the first shell block under a heading of docs/export.md or docs/contents.md, in dir. Its
 // clients are the real ones, but reach each named host through a test server's socket.
 func runRecipe(t *testing.T, heading, dir string, hosts map[string]*testserver.Server) string {
 	t.Helper()
-	_, section, _ := strings.Cut(string(readFile(t, "../../../docs/export.md")), "# "+heading+"\n")
+	_, section, _ := strings.Cut(string(readFile(t, "../../../docs/export.md"))+string(readFile(t, "../../../docs/contents.md")), "# "+heading+"\n")
 	_, block, _ := strings.Cut(section, "```sh\n")
 	recipe, _, found := strings.Cut(block, "```")
 	if !found {

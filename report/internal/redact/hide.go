@@ -64,6 +64,10 @@ func (n *Names) hideText(v reflect.Value) bool {
 		n.settings(v)
 	case *report.ValuePart:
 		v.Name = n.Part(v.Name, v.SampledKeys)
+	case *report.ElementDifference:
+		if v.Name != "" {
+			v.Name = n.Part(v.Name, 0)
+		}
 	case *[]report.Advice:
 		*v = n.advice(*v)
 	case *report.Prefix, *[]report.Insight, *[]report.KeySplit: // they are made anew from the rest

@@ -15,14 +15,8 @@ import (
 // Diff lays a diff out with at most rows names in each list, or 15 if rows is 0.
 func Diff(d *report.Diff, rows int) *Document {
 	rows = cmp.Or(rows, 15)
-	doc := &Document{Title: text.Say(headline(d)), Facts: Facts{
-		{Label: "Old", Text: describeSide(d.Sources.Before)},
-		{Label: "New", Text: describeSide(d.Sources.After)},
-	}}
-	doc.Facts = append(doc.Facts, Selection(d.Settings.Filters)...)
-	if hidden := text.Hidden(d.Settings.Masked, d.Settings.Redacted); hidden != "" {
-		doc.Facts = append(doc.Facts, Fact{Label: "Names", Text: text.Say(hidden)})
-	}
+	doc := &Document{Title: text.Say(headline(d)), Facts: sideFacts(d.Sources, d.Settings)}
+	doc.About = []string{"This compares sizes. To compare what each key holds, use diff --keys."}
 	for _, w := range d.Warnings {
 		doc.Warnings = append(doc.Warnings, text.Warning(w))
 	}
@@ -39,6 +33,14 @@ func Diff(d *report.Diff, rows int) *Document {
 		databases(d.Databases),
 	)
 	return doc
+}
+
+func sideFacts(sources report.DiffSources, s report.Settings) Facts {
+	facts := append(Facts{{Label: "Old", Text: describeSide(sources.Before)}, {Label: "New", Text: describeSide(sources.After)}}, Selection(s.Filters)...)
+	if hidden := text.Hidden(s.Masked, s.Redacted); hidden != "" {
+		facts = append(facts, Fact{Label: "Names", Text: text.Say(hidden)})
+	}
+	return facts
 }
 
 func cameOrWent(s report.Status) bool { return s == report.StatusNew || s == report.StatusGone }

@@ -85,6 +85,7 @@ func (b *bench) sections() []section {
 		{"setting", b.setting},
 		{"reports", b.reports},
 		{"commands", b.commands},
+		{"contents", b.contents},
 		{"policies", b.policies},
 		{"trends", b.trends},
 		{"budget", b.budget},

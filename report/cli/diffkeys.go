@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/compare"
+	"github.com/rdblens/rdblens/report/internal/console"
+	"github.com/rdblens/rdblens/report/internal/dataset"
+	"github.com/rdblens/rdblens/report/internal/formats"
+	"github.com/rdblens/rdblens/report/internal/output"
+	"github.com/rdblens/rdblens/report/internal/redact"
+)
+
+var differenceStatuses = []string{string(report.StatusRemoved), string(report.StatusChanged), string(report.StatusAdded)}
+
+func (f *diffFlags) defineContents(groups *flagGroups) {
+	flags := groups.group("Contents")
+	f.contents.TTLTolerance = 2 * time.Second
+	flags.BoolVar(&f.keys, "keys", false, "compare every key's type, value and expiry, and exit 1 if any differs")
+	durationFlag(flags, &f.contents.TTLTolerance, "ttl-tolerance", "take expiry times within `DURATION` of each other as the same")
+	listFlag(flags, &f.contents.Statuses, func(word string) (report.Status, error) {
+		status, err := choose(word, differenceStatuses)
+		return report.Status(status), err
+	}, "status", "list only the keys of `STATUS`: removed, changed or added; all are still counted")
+	completeWith(flags, "status", differenceStatuses...)
+}
+
+// checkContents refuses flags that go only with --keys, or only without.
+func (f *diffFlags) checkContents() error {
+	targets, err := f.where.Targets()
+	if err != nil {
+		return err
+	}
+	lists := slices.ContainsFunc(targets, func(t output.Target) bool { return t.Format == output.JSONLines })
+	switch {
+	case !f.keys && (lists || f.scan.Given("ttl-tolerance") || f.scan.Given("status")):
+		return console.Usagef("--ttl-tolerance, --status and the format jsonl need --keys")
+	case f.keys && f.scan.Given("top"):
+		return console.Usagef("--keys compares every key, so it takes no --top; for more examples, use --rows")
+	case lists && f.scan.Hide != redact.Show:
+		return console.Usagef("the format jsonl lists whole names, so it takes no --mask or --redact")
+	}
+	return nil
+}
+
+func (f *diffFlags) diffKeys(ctx context.Context, earlier, later *dataset.Set, outs *output.Set) error {
+	const defaultRows, defaultExamples = 15, 10
+	rows, options := cmp.Or(f.rows, defaultRows), f.contents
+	options.Examples, options.Families = cmp.Or(f.rows, defaultExamples), later.FamilyOptions()
+	var listings []io.Writer
+	for _, out := range outs.All {
+		if out.Format == output.JSONLines {
+			listings = append(listings, out.Writer)
+		}
+	}
+	if listings != nil {
+		options.List = formats.KeyDifferenceLines(io.MultiWriter(listings...))
+	}
+	return job[report.KeyDiff]{
+		gather:   func() (*report.KeyDiff, redact.DataSet, error) { return dataset.DiffKeys(ctx, earlier, later, options) },
+		derive:   compare.RankKeys,
+		warnings: func(*report.KeyDiff) []report.Warning { return nil }, // the scans have printed them
+		formats: formatTable[writer[*report.KeyDiff]]{
+			{output.Table, func(out *output.Output, d *report.KeyDiff) error {
+				return formats.KeyDiffTable(out, d, out.Terminal, rows)
+			}},
+			{output.JSON, plain(formats.KeyDiffJSON)},
+			{output.Markdown, func(out *output.Output, d *report.KeyDiff) error { return formats.KeyDiffMarkdown(out, d, rows) }},
+			{output.JSONLines, func(*output.Output, *report.KeyDiff) error { return nil }}, // written during the comparison
+		},
+		verdict: func(d *report.KeyDiff) error {
+			if d.Totals.Differences() > 0 {
+				return console.ErrNegative
+			}
+			return nil
+		},
+	}.run(outs, f.scan)
+}

@@ -1,0 +1,18 @@
+package cli
+
+import "testing"
+
+func TestKeyDiffsMeetTheirSchema(t *testing.T) {
+	validate := validator(t, "../../docs/schema/keydiff.schema.json")
+	all := serverDumps + "redis-8.8.0-all.rdb"
+	for _, args := range [][]string{
+		{all, all},
+		{all, serverDumps + "redis-8.8.0-edge.rdb"},
+		{all, serverDumps + "valkey-9.1.0-all.rdb", "--redact"},
+		{serverDumps + "redis-8.8.0-empty.rdb", serverDumps + "redis-8.8.0-empty.rdb"},
+	} {
+		if err := validate(outputOf(t, append([]string{"diff", "--keys", "-f", "json"}, args...)...)); err != nil {
+			t.Errorf("%q: %v", args, err)
+		}
+	}
+}
