@@ -56,7 +56,7 @@ func (p *Plan) header(r *report.Report) string {
 	if inputs := p.undoInputs(); inputs != "" {
 		section("Undo:", fmt.Sprintf("rdblens export --keys-from %s -f resp %s | redis-cli -h HOST --pipe%s",
 			text.ShellWord(cmp.Or(p.options.Path, "plan.sh")), inputs, undoNote(r.Sources)),
-			"that brings back the keys as they were in the dump, so keep it")
+			"keep the dump and this file until you are sure")
 	}
 	for _, warning := range r.Warnings {
 		section("Warning:", warning.Message)

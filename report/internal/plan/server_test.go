@@ -70,6 +70,28 @@ func TestAPlanTellsServersApartByTheirValues(t *testing.T) {
 	}
 }
 
+func TestSharedSettingsAndCommonValuesProveNothing(t *testing.T) {
+	s := newSite(t, testserver.Redis74)
+	drafts, settings := numbered("draft:", 100), numbered("setting:", 100)
+	s.addKeys("string", "production", slices.Concat(drafts, settings), 1)
+	s.plan("delete", "--match", "draft:*")
+	s.setAll(drafts...)
+	s.run(1, otherServer, "--apply")
+
+	s.plan("delete", "--match", "draft:*")
+	s.do(append([]string{"DEL"}, settings...)...)
+	s.run(1, otherServer, "--apply")
+}
+
+func TestTwoPlansOfOneDumpRunInTurn(t *testing.T) {
+	s := newSite(t, testserver.Redis74)
+	first := numbered("first:", 500)
+	s.addKeys("string", "a", slices.Concat(first, numbered("second:", 100)), 1)
+	s.plan("delete", "--match", "second:*")
+	s.do(append([]string{"DEL"}, first...)...)
+	s.apply(100, 0, 0)
+}
+
 func TestAPlanKnowsItsServerAfterMuchHasChanged(t *testing.T) {
 	onOldAndNew(t, func(s *site) {
 		victims := s.setAll(numbered("draft:", 2000)...)

@@ -69,17 +69,24 @@ func (s *stratum) add(w *witness) {
 
 // lines returns the witnesses as the script lists them. Reading a key may reset its idle time, so one that mayRead refuses is only looked at.
 func (all *witnesses) lines(mayRead func(*witness) bool) string {
+	kept := slices.Concat(all[0][0].kept, all[0][1].kept, all[1][0].kept, all[1][1].kept)
+	alike := map[string]int{}
+	for _, w := range kept {
+		alike[w.test(mayRead(w))]++
+	}
 	var lines strings.Builder
-	for _, w := range slices.Concat(all[0][0].kept, all[0][1].kept, all[1][0].kept, all[1][1].kept) {
+	for _, w := range kept {
 		var name strings.Builder
 		for _, c := range []byte(w.name) {
 			fmt.Fprintf(&name, `\x%02x`, c)
 		}
-		may := "stay"
-		if w.selected { // an earlier run may have removed it
-			may = "go"
+		role, test := "other", w.test(mayRead(w))
+		if w.selected && alike[test] > 1 {
+			role = "common"
+		} else if w.selected {
+			role = "key"
 		}
-		fmt.Fprintf(&lines, "#has %d \"%s\" %s %s %s %s\n", w.db, &name, w.expiresAt, may, w.typeWord, w.test(mayRead(w)))
+		fmt.Fprintf(&lines, "#has %d \"%s\" %s %s %s %s\n", w.db, &name, w.expiresAt, role, w.typeWord, test)
 	}
 	return lines.String()
 }

@@ -6,10 +6,9 @@ BEGIN {
 	witness_lua = one_line(ENVIRON["PLAN_WITNESS_LUA"])
 }
 
-# A key whose TTL has run out may have gone, or been written anew.
 $1 == "#has" && NF == 9 {
-	may = $4 != "-" && $4 / 1000 < ENVIRON["PLAN_NOW"] + 60 ? "change" : $5
-	witness[++witnesses] = "1 " $3 " " $2 " " may " " $6 " " $7 " " $8 " " $9
+	role = $4 != "-" && $4 / 1000 < ENVIRON["PLAN_NOW"] + 60 ? "e" : substr($5, 1, 1)
+	witness[++witnesses] = "1 " $3 " " $2 " " role " " $6 " " $7 " " $8 " " $9
 }
 
 $1 == "#key" {
@@ -53,19 +52,23 @@ function probe(    i, count, databases) {
 	send()
 }
 
-# The server has moved on since the dump, so a third of the witnesses is enough.
-# Those that can show only their type count if no other is there. One that this
-# user may not read gives no reply, and does not count.
-function recognize_server(    i, outcomes, same, different, present, missing) {
+# Each reply is an outcome (same, different, present or missing) and the witness's role: one of the plan's
+# keys, one whose value is common among those, another key, or one that has expired since the dump.
+# A key that this user may not read gives no reply.
+function recognize_server(    i, replied, n, same, different, missing, is_rewritten, is_chance) {
 	print "CLIENT NO-TOUCH ON" > (ENVIRON["PLAN_COMMANDS"])
 	for (i = 1; i <= witnesses; i++) print "EVAL " witness_lua " " witness[i] > (ENVIRON["PLAN_COMMANDS"])
-	outcomes = exchange()
-	same = gsub(/s/, "", outcomes)
-	different = gsub(/d/, "", outcomes)
-	present = gsub(/p/, "", outcomes)
-	missing = gsub(/m/, "", outcomes)
-	if (!same && !different) same = present
-	if (same && 2 * same >= different + missing) return
+	replied = exchange()
+	for (i = 1; i < length(replied); i += 2) n[substr(replied, i, 2)]++
+	same = n["sk"] + n["sc"] + n["so"] + n["se"]
+	different = n["dk"] + n["dc"] + n["do"]
+	missing = n["mo"] + 0 # an earlier run may have removed the plan's own keys
+	if (!same && !different) same = n["pk"] + n["pc"] + n["po"] + n["pe"] + n["de"]
+	# Two servers of one application may share its settings, or a value such as 1, and nothing else.
+	is_rewritten = n["dk"] + n["dc"] >= 5 + 9 * (n["sk"] + n["sc"])
+	is_chance = missing + n["do"] >= 8 && !(n["sk"] + n["so"] + n["se"] + n["po"])
+	# The right server has moved on since the dump, so a third is enough.
+	if (same && 2 * same >= different + missing && !is_rewritten && !is_chance) return
 	complain(sprintf("this server does not look like the one that the dump is from, so nothing was changed.\n" \
 		"plan: of a sample of the dump's keys, it has %d as they were and %d with other values, and lacks %d that should be there.\n" \
 		"plan: check REDIS_CLI, or write the plan from a newer dump. If it is the right server, add --any-server.", same, different, missing))

@@ -111,7 +111,7 @@ exit
 }
 
 # These keys only tell the dump's server from others. Their names are in hexadecimal, so that a search finds none.
-#    db name expires_at_ms may type test expected digest
+#    db name expires_at_ms role type test expected expected
 {{.Witnesses}}
 # The keys of the plan. Names are quoted as redis-cli reads them. The shell never does.
 #    {{.Columns}}

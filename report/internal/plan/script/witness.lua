@@ -1,5 +1,5 @@
 local SAME, DIFFERENT, PRESENT, MISSING = 's', 'd', 'p', 'm'
-local key, may, kind, test, expected = KEYS[1], ARGV[2], ARGV[3], ARGV[4], {ARGV[5], ARGV[6]}
+local key, role, kind, test, expected = KEYS[1], ARGV[2], ARGV[3], ARGV[4], {ARGV[5], ARGV[6]}
 
 local function digest(text)
   return tonumber(string.sub(redis.sha1hex(string.sub(text, 1, 4096)), 1, 4), 16)
@@ -48,12 +48,11 @@ function tests.type() end
 
 local function examine()
   local found = call('TYPE', key).ok
-  if found == 'none' then return may == 'stay' and MISSING or '' end
+  if found == 'none' then return MISSING end
   if found ~= kind then return DIFFERENT end
   local allowed, outcome = pcall(tests[test])
-  if not allowed or outcome == DIFFERENT and may == 'change' then return PRESENT end
-  return outcome or PRESENT
+  return allowed and outcome or PRESENT
 end
 
 call('SELECT', ARGV[1])
-return 'rdblens:' .. examine()
+return 'rdblens:' .. examine() .. role
