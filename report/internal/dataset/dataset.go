@@ -80,20 +80,13 @@ func operandOf(source input.Source, operands []string) string {
 	return ""
 }
 
-func checkOperands(env *console.Env, operands []string) error {
+// prepare checks the operands, and reads the lists of keys that the request names.
+func (r *Request) prepare(env *console.Env, operands []string) (err error) {
 	if len(operands) == 0 {
 		return console.Advise(console.Usagef("no input"), "Name a dump or a folder of dumps, or - for standard input.")
 	}
 	if slices.Contains(operands, input.Stdin) && env.StdinIsTerminal() {
 		return console.Advise(console.Usagef("standard input is a terminal"), "Pipe a dump into it, or name a file.")
-	}
-	return nil
-}
-
-// prepare checks the operands, and reads the lists of keys that the request names.
-func (r *Request) prepare(env *console.Env, operands []string) (err error) {
-	if err := checkOperands(env, operands); err != nil {
-		return err
 	}
 	if slices.Contains(operands, input.Stdin) && slices.Contains(r.Filter.KeysFrom, input.Stdin) {
 		return console.Usagef("standard input cannot be both a dump and the list of --keys-from")

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"runtime"
@@ -45,11 +46,11 @@ func (d *Set) Gather(ctx context.Context, partial bool) (*report.Report, error) 
 	} else if err != nil {
 		return nil, err
 	}
-	if err := d.checkSavedTogether(); err != nil { // the members of a piped archive are known only now
+	if err := d.checkShards(); err != nil {
 		return nil, err
 	}
 	r := whole.Report()
-	if err := whole.Err(); err != nil {
+	if err := cmp.Or(whole.Err(), d.checkReportsDistinct(r)); err != nil {
 		return nil, err
 	}
 	if d.hasPipedArchive() && !d.Shards && len(r.Sources) == 1 && !r.Sources[0].Cluster {

@@ -23,7 +23,7 @@ type group struct {
 
 // FindHistory lists the inputs. It reads none of them yet.
 func FindHistory(env *console.Env, operands []string, r Request) (*History, error) {
-	if err := checkOperands(env, operands); err != nil {
+	if err := r.prepare(env, operands); err != nil {
 		return nil, err
 	}
 	h := &History{all: &Set{Request: r, env: env}}

@@ -79,6 +79,8 @@ func (l keyList) read(src io.Reader) error {
 		return errors.New("it is a dump, a spreadsheet or a compressed file; give a plan, or a listing by 'rdblens keys'")
 	case isBinary:
 		return l.readRawNames(in)
+	case strings.Contains(first, "\r"):
+		return errors.New("its lines end in CR alone; save it with Unix or Windows line endings")
 	case first == "#!/bin/sh" || strings.HasPrefix(first, "#key "):
 		return l.readPlan(in, first == "#!/bin/sh")
 	case jsonStart.MatchString(head):
@@ -114,8 +116,8 @@ func (l keyList) addQuoted(db int, word []byte) (err error) {
 		word, err = text.Unescape(string(word[1 : len(word)-1]))
 	case isQuoted:
 		err = errors.New("the name has no closing quote")
-	case bytes.ContainsAny(word, " \t\r"):
-		err = errors.New("this is not one name; put a name that has spaces in double quotes, or list the keys with -f jsonl")
+	case bytes.ContainsAny(word, " \t\r\""):
+		err = errors.New("this is not one name; put a name that has spaces or quotes in double quotes, or list the keys with -f jsonl")
 	}
 	if err == nil {
 		l.add(db, word)

@@ -38,7 +38,7 @@ func TestListsAsUsersSaveThem(t *testing.T) {
 	const want = "a\n\"b c\"\né\n"
 	utf16 := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder()
 	for _, list := range []string{
-		want, "\n  a \n\n\"b c\"\né", "db,key\n0,a\n0,b c\n,\n0,é\n", "sep=;\nDB;Key;note\n0;a;x\n0;\"b c\";\n0;é;\n", "key\tdb\na\t0\nb c\t0\né\t0\n",
+		want, "\n  a \n\n\"b c\"\né", "db,key\n0,a\n0, b c\n,\n  \n0,é\n", "sep=;\nDB;Key;note\n0;a;x\n0;\"b c\";\n0;é;\n", "key\tdb\na\t0\nb c\t0\né\t0\n",
 		`{"db":0,"key":"a","status":"removed","changes":[]}` + "\n\n{\n \"key\": \"b c\"\n}\n" + `{"key":"\u00e9"}`,
 		`[{"key":"a"},{"key":"b c"},{"key":"é"}]`, rdblens(t, "plan", "delete", "--regex", "^.{1,3}$", dump),
 	} {
@@ -63,6 +63,8 @@ func TestDoubtfulListsAreRefused(t *testing.T) {
 		parquet[:30] + "\xaa" + parquet[31:]:    "damaged",
 		"a\nb c\n":                              "line 2: this is not one name",
 		"\"a\n":                                 "no closing quote",
+		"db,key\r0,a\r":                         "CR alone",
+		"```\n{\"key\":\"a\"}\n```\n":           "line 2: this is not one name",
 		"key\na\n":                              "header of a CSV",
 		"db,key\n0,\\xff\n":                     "key_base64",
 		"db,key\nzero,a\n":                      "line 2: the database",

@@ -126,6 +126,7 @@ func (l keyList) readCSV(in io.Reader, firstLine string) error {
 	records := csv.NewReader(in)
 	records.FieldsPerRecord = -1
 	_, records.Comma = splitHeader(firstLine)
+	records.TrimLeadingSpace = records.Comma != '\t' // a name that starts with a space has an apostrophe before it
 	var titles []string
 	for {
 		cells, err := records.Read()
@@ -140,7 +141,7 @@ func (l keyList) readCSV(in io.Reader, firstLine string) error {
 			if header, _ := splitHeader(strings.Join(cells, ",")); slices.Contains(header, "key") {
 				titles = header
 			}
-		case len(cells) > 1 && strings.Join(cells, "") == "":
+		case len(titles) > 1 && strings.Join(cells, "") == "":
 		default:
 			for i := range cells {
 				cells[i] = strings.TrimPrefix(cells[i], "'") // which keeps a spreadsheet from running a name

@@ -1,7 +1,7 @@
 package scan
 
 import (
-	"bytes"
+	"cmp"
 	"encoding/binary"
 	"hash/maphash"
 	"math/bits"
@@ -22,21 +22,21 @@ type KeySet struct {
 	spools   spool.Set
 	unsorted *spool.Partitions
 	added    uint64
-	hasAnyDB bool
+
+	hasAnyDB, hasOneDB bool // some keys are for every database, or for one
 
 	sorted     *spool.Spool
 	pageStarts []keyHash
-	marks      []uint64   // a bit for each key, which spares most others the search
+	marks      []uint64   // two bits for each key, which spare most others the search
 	reading    sync.Mutex // guards spools and page
-	page       [hashesPerPage * hashBytes]byte
+	page       []byte
 }
 
-type keyHash [hashBytes]byte
+type keyHash struct{ high, low uint64 }
 
 const (
-	hashBytes     = 16
-	hashesPerPage = 256
-	keySetMemory  = 4 << 20 // for each of its three parts
+	hashBytes    = 16
+	keySetMemory = 4 << 20 // for each of its parts
 )
 
 // NewKeySet returns an empty set.
@@ -46,63 +46,73 @@ func NewKeySet() *KeySet {
 	return s
 }
 
-func (s *KeySet) hash(db int, name []byte) (h keyHash) {
-	for i, seed := range s.seeds {
-		binary.LittleEndian.PutUint64(h[8*i:], maphash.Bytes(seed, name)+uint64(db))
-	}
-	return h
+func (s *KeySet) hash(db int, name []byte) keyHash {
+	return keyHash{maphash.Bytes(s.seeds[0], name), maphash.Bytes(s.seeds[1], name) + uint64(db)}
 }
 
-// head is the hash that partitions go by. They start with its lowest byte, so they come in the order of keyHash.
-func (h *keyHash) head() uint64 { return binary.LittleEndian.Uint64(h[:]) }
+func (h keyHash) compare(other keyHash) int {
+	if h.high != other.high {
+		return cmp.Compare(h.high, other.high)
+	}
+	return cmp.Compare(h.low, other.low)
+}
 
-func compareHashes(a, b keyHash) int { return bytes.Compare(a[:], b[:]) }
+func (h keyHash) append(dst []byte) []byte {
+	return binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(dst, h.high), h.low)
+}
+
+func storedHash(stored []byte) keyHash {
+	return keyHash{binary.LittleEndian.Uint64(stored), binary.LittleEndian.Uint64(stored[8:])}
+}
 
 // Add adds a key. db may be [AnyDB].
 func (s *KeySet) Add(db int, name []byte) {
 	h := s.hash(db, name)
-	s.unsorted.Add(h.head(), h[:])
+	var stored [hashBytes]byte
+	s.unsorted.Add(bits.ReverseBytes64(h.high), h.append(stored[:0])) // partitions come in the order of the lowest bytes
 	s.added++
-	s.hasAnyDB = s.hasAnyDB || db == AnyDB
+	s.hasAnyDB, s.hasOneDB = s.hasAnyDB || db == AnyDB, s.hasOneDB || db != AnyDB
 }
 
 // Finish readies the set for [KeySet.Has].
 func (s *KeySet) Finish() error {
 	s.marks = make([]uint64, min(1<<bits.Len64(s.added), keySetMemory/8))
+	s.page = make([]byte, hashBytes*max(16, s.added/(keySetMemory/hashBytes)))
 	var hashes []keyHash
 	for partition := range s.unsorted.All() {
 		hashes = hashes[:0]
 		for _, record := range partition.Records() {
-			hashes = append(hashes, keyHash(record))
+			hashes = append(hashes, storedHash(record))
 		}
-		slices.SortFunc(hashes, compareHashes)
+		slices.SortFunc(hashes, keyHash.compare)
 		for _, h := range slices.Compact(hashes) {
 			if s.sorted.Size()%int64(len(s.page)) == 0 {
 				s.pageStarts = append(s.pageStarts, h)
 			}
-			s.sorted.Add(h[:])
-			word, bit := s.markOf(&h)
-			*word |= bit
+			s.sorted.MakeRoom()
+			s.sorted.Buf = h.append(s.sorted.Buf)
+			word, mark := s.markOf(h)
+			*word |= mark
 		}
 	}
 	s.unsorted = nil
 	return s.spools.Err()
 }
 
-func (s *KeySet) markOf(h *keyHash) (word *uint64, bit uint64) {
-	return &s.marks[h.head()>>6&uint64(len(s.marks)-1)], 1 << (h.head() & 63)
+func (s *KeySet) markOf(h keyHash) (word *uint64, mark uint64) {
+	return &s.marks[h.high>>12&uint64(len(s.marks)-1)], 1<<(h.high>>6&63) | 1<<(h.low&63)
 }
 
 // Has reports whether the key is in the set. Check [KeySet.Err] before acting on the answers.
 func (s *KeySet) Has(k *Key) bool {
-	return s.hasAnyDB && s.has(s.hash(AnyDB, k.Key)) || s.has(s.hash(k.DB, k.Key))
+	return s.hasAnyDB && s.has(s.hash(AnyDB, k.Key)) || s.hasOneDB && s.has(s.hash(k.DB, k.Key))
 }
 
 func (s *KeySet) has(h keyHash) bool {
-	if word, bit := s.markOf(&h); *word&bit == 0 {
+	if word, mark := s.markOf(h); *word&mark != mark {
 		return false
 	}
-	after, isFirst := slices.BinarySearchFunc(s.pageStarts, h, compareHashes)
+	after, isFirst := slices.BinarySearchFunc(s.pageStarts, h, keyHash.compare)
 	if isFirst || after == 0 {
 		return isFirst
 	}
@@ -111,7 +121,7 @@ func (s *KeySet) has(h keyHash) bool {
 	at := int64(after-1) * int64(len(s.page))
 	page := s.page[:min(int64(len(s.page)), s.sorted.Size()-at)]
 	s.sorted.Fill(page, at)
-	_, found := sort.Find(len(page)/hashBytes, func(i int) int { return compareHashes(h, keyHash(page[i*hashBytes:])) })
+	_, found := sort.Find(len(page)/hashBytes, func(i int) int { return h.compare(storedHash(page[i*hashBytes:])) })
 	return found
 }
 

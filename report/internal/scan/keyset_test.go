@@ -8,7 +8,7 @@ import (
 )
 
 func TestKeySetHasOnlyItsKeys(t *testing.T) {
-	for _, size := range []int{0, 1, hashesPerPage, hashesPerPage + 1, keySetMemory/hashBytes + 5000} {
+	for _, size := range []int{0, 1, 16, 17, keySetMemory/hashBytes + 5000} {
 		set := NewKeySet()
 		for i := range size {
 			set.Add([]int{0, 3, AnyDB}[i%3], strconv.AppendInt(nil, int64(i), 10))
