@@ -20,9 +20,6 @@ func readBloom(r *Reader) {
 			layout = "nfnfsn"
 		}
 		r.repeat(f[1].n, layout, func(r *Reader, f []field) {
-			if r.value.Capacity == 0 {
-				r.noteFloat("error rate", f[1].f)
-			}
 			r.value.Capacity += f[0].n
 			r.allocate(f[len(f)-2].n)
 		}, nil)

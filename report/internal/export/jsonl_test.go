@@ -229,8 +229,9 @@ func TestEveryFormOfJSONIsSetAsText(t *testing.T) {
 		if got := export(t, "resp", path); !strings.Contains(got, "\r\n$1\r\n.\r\n$7\r\n"+text+"\r\n") || strings.Count(got, text) != 1 {
 			t.Errorf("version %d gives %q", value[0], got)
 		}
-		if got := decodeLines(t, export(t, "jsonl", path)); got[keyID{0, "k"}].text(t) != text || got[keyID{0, "s"}].text(t) != "v" {
-			t.Errorf("version %d gives %+v", value[0], got)
+		lines := decodeLines(t, export(t, "jsonl", path))
+		if document, next := lines[keyID{0, "k"}], lines[keyID{0, "s"}]; document.text(t) != text || next.text(t) != "v" {
+			t.Errorf("version %d gives %+v", value[0], lines)
 		}
 	}
 	path := tempFile(t, dumpOf("REDIS0012", "\x07"+str("k")+id+"\x04\x05"+str("\xa1")+"\x00"))

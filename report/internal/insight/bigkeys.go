@@ -10,6 +10,10 @@ import (
 // bigKeys is a problem only if a key would stall a server. Any number of keys just over the limits do not.
 func bigKeys(r *report.Report) *Insight {
 	n, limits := r.Totals.BigKeys, r.Settings.Big
+	if rough := RoughModules(r); n == 0 && rough.Keys > 0 {
+		return &Insight{Severity: report.SeverityInfo, Headline: text.Counted(rough.Keys, "module value") + " of unknown size", Detail: text.Say(
+			"Only the module knows what it builds from the dump, so ask the server with MEMORY USAGE. Every other key is under the limits.")}
+	}
 	if n == 0 {
 		return &Insight{Severity: report.SeverityGood, Headline: "No big keys", Detail: text.Say(
 			"No string is over ", text.Bytes(limits.StringBytes), ", and no collection over ",
@@ -47,4 +51,18 @@ func sizeOf(k *report.Key) string {
 		return text.Bytes(k.MemoryBytes) + " in " + text.Elements(k.Elements, k.Type)
 	}
 	return text.Bytes(k.MemoryBytes)
+}
+
+// RoughModules returns the keys and memory of the module values that have no model.
+func RoughModules(r *report.Report) (sum report.Stats) {
+	for i := range r.Types {
+		if t := &r.Types[i]; !slices.Contains([]string{"string", "list", "set", "zset", "hash", "stream", "array"}, t.Type) {
+			sum.Add(&t.Stats)
+		}
+	}
+	for _, s := range r.Sources {
+		sum.Keys -= s.ModelledModuleKeys
+		sum.MemoryBytes -= s.ModelledModuleBytes
+	}
+	return sum
 }

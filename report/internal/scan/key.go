@@ -40,6 +40,9 @@ func (k *Key) setSize(meter *streamMeter, big *report.BigLimits) {
 		k.Big = k.ValueBytes > big.StringBytes
 		return
 	}
+	if k.Type == parser.Module && !meter.Rough(k.Entry) && meter.Module().Type.IsCollection {
+		k.Elements = meter.Module().Elements
+	}
 	k.Big = k.Elements > big.Elements || k.ValueBytes > big.CollectionBytes
 	if k.Type == parser.Stream {
 		k.Readers = meter.endStream()

@@ -89,7 +89,7 @@ func explainGap(r *report.Report, gap int64) string {
 	cause(beyond.TableSlackBytes, "about ", " is in tables that a load packs (a hash or set that once outgrew its limits stays a table until it is loaded again)")
 	// A stream that has been loaded since it was written has no slack.
 	cause(beyond.StreamSlackBytes, "up to ", " is slack in streams, whose last node is allocated in advance")
-	if rough := roughModules(r); rough.Keys > 0 && 100*rough.MemoryBytes >= gap {
+	if rough := insight.RoughModules(r); rough.Keys > 0 && 100*rough.MemoryBytes >= gap {
 		causes = append(causes, "some is likely in module values, whose figures are rough")
 	}
 	if len(causes) == 0 {
@@ -111,19 +111,4 @@ func scriptsOf(b *report.BeyondKeys) string {
 		kinds = append(kinds, text.Count(n)+text.Plural(n, " function library", " function libraries"))
 	}
 	return strings.Join(kinds, " and ")
-}
-
-// roughModules returns the keys and memory of the module values that have no model.
-func roughModules(r *report.Report) (sum report.Stats) {
-	const moduleNameLength = 9 // which no built-in type's name has
-	for i := range r.Types {
-		if t := &r.Types[i]; len(t.Type) == moduleNameLength {
-			sum.Add(&t.Stats)
-		}
-	}
-	for _, s := range r.Sources {
-		sum.Keys -= s.ModelledModuleKeys
-		sum.MemoryBytes -= s.ModelledModuleBytes
-	}
-	return sum
 }

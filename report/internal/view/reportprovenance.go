@@ -130,9 +130,9 @@ func caveats(r *report.Report) (found []text.Phrase) {
 	if unmeasured != "" {
 		found = append(found, text.Say("Memory figures for ", unmeasured, " are unmeasured: they have not been checked against a server like this one."))
 	}
-	if modules := roughModules(r); modules.Keys > 0 {
+	if modules := insight.RoughModules(r); modules.Keys > 0 {
 		found = append(found, text.Say("Memory is rough for ", text.Counted(modules.Keys, "module value"), " (", text.Bytes(modules.MemoryBytes),
-			"): only a module knows what it allocates, so the stored size stands in."))
+			"): only a module knows what it allocates, so their length stands in."))
 	}
 	const mostWarnings = 20
 	// These two are told elsewhere: among the insights, and under the projected shards.
