@@ -48,6 +48,9 @@ type Report struct {
 	// ProjectedShards is how the keys would fall on a cluster of a size that was asked for.
 	ProjectedShards []ProjectedShard `json:"projected_shards,omitempty"`
 
+	// Eviction is nil unless the sources have a limit and a policy, and every key is counted.
+	Eviction *Eviction `json:"eviction,omitempty"`
+
 	// Capacity, Insights and Splits follow from the other fields. Capacity is nil unless a source has a limit.
 	Capacity *Capacity  `json:"capacity,omitempty"`
 	Insights []Insight  `json:"insights,omitempty"` // the most pressing first
@@ -74,8 +77,9 @@ type Source struct {
 	Complete      bool       `json:"complete"`
 	Cluster       bool       `json:"cluster"`
 	ReplicationID string     `json:"replication_id,omitempty"`
-	// MaxMemoryBytes is the server's limit, or 0 if none was given. No dump holds it.
-	MaxMemoryBytes int64 `json:"maxmemory_bytes,omitempty"`
+	// The server's limit and its policy are zero unless they were given. No dump holds them.
+	MaxMemoryBytes  int64          `json:"maxmemory_bytes,omitempty"`
+	MaxMemoryPolicy EvictionPolicy `json:"maxmemory_policy,omitempty"`
 	// RDBBytes is the uncompressed length of the dump: its keys' DumpBytes, and the records about itself.
 	RDBBytes int64 `json:"rdb_bytes"`
 	// CommandBytes counts the append-only commands that follow the dump, and that the report leaves out.

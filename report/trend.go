@@ -12,6 +12,9 @@ type Trend struct {
 	BytesPerDay int64 `json:"bytes_per_day"`
 	// BytesPerDayRange is where the true growth probably lies. It is null if there are too few points to tell.
 	BytesPerDayRange *Range `json:"bytes_per_day_range"`
+	// Explanations has the one that fits the points best, and then any that fits nearly as well but leads elsewhere.
+	// It is empty if there is no BytesPerDayRange.
+	Explanations []Explanation `json:"explanations"`
 	// The growth was measured on the points between these two.
 	MeasuredFrom time.Time `json:"measured_from"`
 	MeasuredTo   time.Time `json:"measured_to"`
@@ -26,9 +29,11 @@ type Trend struct {
 	FullDataBytes int64 `json:"full_data_bytes"`
 	// FullAt is null without a limit, unless the Outlook is growing, or if it is over a century away.
 	FullAt *time.Time `json:"full_at"`
-	// FullEarliest and FullLatest follow from the two ends of BytesPerDayRange. Null means never, or unknown.
+	// FullEarliest and FullLatest are the worst and the best case. Null means never, or unknown.
 	FullEarliest *time.Time `json:"full_earliest"`
 	FullLatest   *time.Time `json:"full_latest"`
+	// Eviction is nil unless the limit and the policy are known.
+	Eviction *TrendEviction `json:"eviction,omitempty"`
 
 	Points   []TrendPoint  `json:"points"`   // oldest first
 	Families []TrendFamily `json:"families"` // fastest change first; at each point they add up to its totals
@@ -40,13 +45,33 @@ type Trend struct {
 // DaysUntilFull counts whole days from MeasuredTo. It is 0 for a server that is
 // at its limit already, growing or not, and ok is false if none is going to be.
 func (t *Trend) DaysUntilFull() (days int64, ok bool) {
-	switch {
-	case t.IsFull():
-		return 0, true
-	case t.FullAt == nil:
+	return t.daysUntil(t.FullAt, t.IsFull())
+}
+
+// DaysUntilWritesFail counts likewise, until a server can no longer evict enough.
+func (t *Trend) DaysUntilWritesFail() (days int64, ok bool) {
+	if t.Eviction == nil {
 		return 0, false
 	}
-	return int64(t.FullAt.Sub(t.MeasuredTo) / (24 * time.Hour)), true
+	return t.daysUntil(t.Eviction.WritesFailAt, t.Eviction.WritesFail)
+}
+
+func (t *Trend) daysUntil(at *time.Time, already bool) (days int64, ok bool) {
+	if already || at == nil {
+		return 0, already
+	}
+	return int64(at.Sub(t.MeasuredTo) / (24 * time.Hour)), true
+}
+
+// MayFillWithin reports whether, at the worst, a server is full within a span of MeasuredTo.
+func (t *Trend) MayFillWithin(span time.Duration) bool {
+	within := func(at *time.Time) bool { return at != nil && at.Sub(t.MeasuredTo) <= span }
+	return t.IsFull() || within(t.FullEarliest) || t.Eviction != nil && within(t.Eviction.WritesFailEarliest)
+}
+
+// IsAtLimit reports whether a server is full or within 3% of it, which is where one that evicts keys stays.
+func (t *Trend) IsAtLimit() bool {
+	return t.Capacity != nil && float64(t.Capacity.UsedBytes) >= 0.97*float64(t.Capacity.MaxMemoryBytes)
 }
 
 // IsFull reports whether a server had reached its limit at MeasuredTo.
@@ -63,6 +88,48 @@ const (
 	OutlookFlat      Outlook = "flat"
 	OutlookShrinking Outlook = "shrinking"
 	OutlookUnknown   Outlook = "unknown" // the points are too few, too close together or too noisy
+)
+
+// An Explanation is one reading of a history, told by its chief change.
+type Explanation struct {
+	Shape Shape `json:"shape"`
+	// The change added Bytes between From and To, beyond any steady growth.
+	From  time.Time `json:"from"`
+	To    time.Time `json:"to"`
+	Bytes int64     `json:"bytes"`
+	// BytesPerDay is the growth from now on, and FullAt what follows from it.
+	BytesPerDay int64      `json:"bytes_per_day"`
+	FullAt      *time.Time `json:"full_at"`
+}
+
+// A Shape is the kind of a change.
+type Shape string
+
+// The shapes.
+const (
+	ShapeSteady    Shape = "steady"    // there is none: the data stays level, or keeps its rate
+	ShapeStep      Shape = "step"      // one jump or drop
+	ShapeBend      Shape = "bend"      // a new rate, which goes on
+	ShapeEnded     Shape = "ended"     // a rise or fall over several points, which is over
+	ShapeRecurring Shape = "recurring" // a step that comes again and again
+)
+
+// A TrendEviction says when a server can no longer evict enough, and refuses writes. Its fields are as an Eviction's.
+type TrendEviction struct {
+	Policy           EvictionPolicy `json:"policy"`
+	UnevictableBytes int64          `json:"unevictable_bytes"`
+	WritesFail       bool           `json:"writes_fail"`
+	// BytesPerDay is the growth of what cannot be evicted, on all servers.
+	BytesPerDay        int64      `json:"bytes_per_day"`
+	WritesFailAt       *time.Time `json:"writes_fail_at"`
+	WritesFailEarliest *time.Time `json:"writes_fail_earliest"`
+}
+
+// The codes of the warnings that put a whole trend in doubt.
+const (
+	WarningStale        = "trend-stale"
+	WarningFuture       = "trend-future"
+	WarningMixedServers = "trend-mixed-servers"
 )
 
 // A Range has both of its ends in it.
@@ -94,13 +161,14 @@ const (
 	LeftOutEmpty        LeftOut = "empty"
 	LeftOutPartial      LeftOut = "partial"
 	LeftOutMissingShard LeftOut = "missing-shard"
+	LeftOutFuture       LeftOut = "future" // its server's clock was wrong
 )
 
 // A TrendFamily is one family over time.
 type TrendFamily struct {
 	Pattern     string  `json:"pattern"`
 	MemoryBytes []int64 `json:"memory_bytes"` // one for each point
-	// BytesPerDay is measured as the Trend's is, over the points that have the family. It is 0 for one that is gone.
+	// BytesPerDay is the family's part of the Trend's, of which the rest is that of the tables. It is 0 for one that is gone.
 	BytesPerDay int64 `json:"bytes_per_day"`
 }
 

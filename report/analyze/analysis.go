@@ -5,7 +5,6 @@
 package analyze
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/advice"
 	"github.com/rdblens/rdblens/report/internal/compare"
+	"github.com/rdblens/rdblens/report/internal/forecast"
 	"github.com/rdblens/rdblens/report/internal/insight"
 	"github.com/rdblens/rdblens/report/internal/redact"
 	"github.com/rdblens/rdblens/report/internal/scan"
@@ -37,7 +37,7 @@ func New(o Options) (*Analysis, error) {
 	}
 	s, err := summary.New(summary.Options{
 		Top: o.Top, Advise: o.Advise, Sharded: o.Sharded, Cluster: o.Cluster,
-		Families: o.FamilyOptions(),
+		Families: o.FamilyOptions(), Evictor: forecast.NewEvictor(o.Limit(), o.Resolved()),
 	})
 	if err != nil {
 		return nil, err
@@ -139,11 +139,8 @@ func (a *Analysis) Report() *report.Report {
 	if a.saved == nil || len(a.saved.ProjectedShards) != a.options.Cluster {
 		a.summary.Project(r)
 	}
-	if limit := cmp.Or(a.options.MaxMemory, a.options.Config.MaxMemory()); limit > 0 {
-		for i := range r.Sources {
-			r.Sources[i].MaxMemoryBytes = limit
-		}
-	}
+	r.Sources = a.options.Limit().Apply(r.Sources)
+	r.Eviction = forecast.EvictionOf(r)
 	if a.saved != nil {
 		return r
 	}

@@ -1,11 +1,13 @@
 package analyze
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/forecast"
 	"github.com/rdblens/rdblens/report/internal/keyname"
 	"github.com/rdblens/rdblens/report/internal/scan"
 	"github.com/rdblens/rdblens/report/internal/summary"
@@ -35,8 +37,9 @@ type Options struct {
 	Sharded bool
 	// Cluster asks how the keys would fall on so many shards, if it is not 0.
 	Cluster int
-	// MaxMemory is each server's limit. With 0, it is that of Config, or the one in a saved report.
-	MaxMemory int64
+	// MaxMemory is each server's limit. If it or its policy is zero, it is that of Config, or the one in a saved report.
+	MaxMemory       int64
+	MaxMemoryPolicy report.EvictionPolicy
 
 	// Listed holds the keys of Filter.KeysFrom.
 	Listed *scan.KeySet
@@ -86,6 +89,11 @@ func (o *Options) Validate() error {
 	}
 	_, err := o.Filter.Compile(o.Separator)
 	return err
+}
+
+// Limit returns as much of each server's limit as o tells.
+func (o *Options) Limit() forecast.Limit {
+	return forecast.Limit{Bytes: cmp.Or(o.MaxMemory, o.Config.MaxMemory()), Policy: cmp.Or(o.MaxMemoryPolicy, report.EvictionPolicy(o.Config.EvictionPolicy()))}
 }
 
 // Resolved returns the settings that a report made with o records.

@@ -65,6 +65,7 @@ func defineCheck(groups *flagGroups) action {
 	f.scan.defineSelection(groups)
 	f.scan.defineFamilies(groups)
 	f.scan.defineMeasures(groups)
+	f.scan.defineLimit(groups.group("Measures"))
 	f.scan.defineShards(groups)
 	return f.run
 }
@@ -117,7 +118,7 @@ func (f *checkFlags) run(ctx context.Context, env *console.Env, operands []strin
 			return err
 		}
 	}
-	f.options.Settings = data.Resolved()
+	f.options.Settings, f.options.Limit = data.Resolved(), data.Limit()
 	check, err := policy.NewCheck(p, f.options)
 	if err != nil {
 		return console.Usagef("%w", err)

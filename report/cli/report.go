@@ -55,7 +55,7 @@ func newReportFlags(groups *flagGroups) *reportFlags {
 	f.scan.defineFamilies(groups)
 	nameFlag(groups.group("Families"), &f.policyPath, "policy", "sum memory by the owners of the policy in `FILE`, and make a group of each of its families")
 	f.scan.defineMeasures(groups)
-	f.scan.defineMaxMemory(groups)
+	f.scan.defineLimit(groups.group("Measures"))
 	countFlag(groups.group("Measures"), &f.scan.Cluster, "cluster", "show how the keys would fall on a cluster of `N` shards")
 	f.scan.defineShards(groups)
 	groups.group("Input").BoolVar(&f.partial, "partial", false, "after damage, report on what could be read, marked incomplete; still exits 3")

@@ -100,9 +100,16 @@ func (f *scanFlags) defineMeasures(groups *flagGroups) {
 	completeWith(flags, "allocator", "bundled", "debian")
 }
 
-// defineMaxMemory is for commands that say how full the server is.
-func (f *scanFlags) defineMaxMemory(groups *flagGroups) {
-	sizeFlag(groups.group("Measures"), &f.MaxMemory, "maxmemory", "say how full a server with the limit `SIZE` is; of shards, each one's (default: that of --server-config)")
+// defineLimit is for commands that say how full the server is, and what it evicts.
+func (f *scanFlags) defineLimit(flags *pflag.FlagSet) {
+	sizeFlag(flags, &f.MaxMemory, "maxmemory", "the server's limit `SIZE`; of shards, each one's (default: that of --server-config, or of a saved report)")
+	parse := func(s string) (report.EvictionPolicy, error) {
+		name, err := choose(s, memory.EvictionPolicies())
+		return report.EvictionPolicy(name), err
+	}
+	flags.Var(&value[report.EvictionPolicy]{p: &f.MaxMemoryPolicy, kind: "NAME", parse: parse}, "maxmemory-policy",
+		"tell what is evicted, and whether writes fail, under the policy `NAME`, such as volatile-lru (default: as for --maxmemory)")
+	completeWith(flags, "maxmemory-policy", memory.EvictionPolicies()...)
 }
 
 // defineSeparator is for a command that neither makes families nor selects rows.

@@ -7,6 +7,7 @@ import (
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/console"
 	"github.com/rdblens/rdblens/report/internal/dataset"
+	"github.com/rdblens/rdblens/report/internal/forecast"
 	"github.com/rdblens/rdblens/report/internal/formats"
 	"github.com/rdblens/rdblens/report/internal/output"
 	"github.com/rdblens/rdblens/report/internal/redact"
@@ -44,8 +45,8 @@ type trendFlags struct {
 func defineTrend(groups *flagGroups) action {
 	f := &trendFlags{scan: newScanFlags(groups)}
 	flags := groups.group("Forecast")
-	sizeFlag(flags, &f.scan.MaxMemory, "maxmemory", "the limit `SIZE`; of shards, each one's (default: that of --server-config, or of the newest report)")
-	durationFlag(flags, &f.failWithin, "fail-within", "exit 1 if a server is full within `DURATION` of the newest point, such as 30d")
+	f.scan.defineLimit(flags)
+	durationFlag(flags, &f.failWithin, "fail-within", "exit 1 if at the worst a server is full within `DURATION` of the newest point, such as 30d; 3 if there is no outlook")
 	flags = groups.group("Output")
 	outputFlags(flags, &f.where, f.formats().list()...)
 	countFlag(flags, &f.rows, "rows", "in the table and Markdown, show `N` rows of each list (default 10)")
@@ -102,8 +103,11 @@ func (f *trendFlags) run(ctx context.Context, env *console.Env, operands []strin
 }
 
 func (f *trendFlags) verdict(t *report.Trend) error {
-	if f.failWithin > 0 && (t.IsFull() || t.FullAt != nil && t.FullAt.Sub(t.MeasuredTo) <= f.failWithin) {
+	switch {
+	case f.failWithin == 0:
+		return nil
+	case t.MayFillWithin(f.failWithin):
 		return console.ErrNegative
 	}
-	return nil
+	return forecast.CheckOutlook(t)
 }

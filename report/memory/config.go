@@ -105,6 +105,9 @@ var evictionPolicies = []string{
 	"volatile-lru", "volatile-lfu", "volatile-lrm", "volatile-random", "volatile-ttl",
 }
 
+// EvictionPolicies returns the values that maxmemory-policy has in any server.
+func EvictionPolicies() []string { return slices.Clone(evictionPolicies) }
+
 func (c *Config) setPolicy(value string) error {
 	if !slices.Contains(evictionPolicies, value) {
 		return fmt.Errorf("no server has the policy %.40q; choose from %s", value, strings.Join(evictionPolicies, ", "))
@@ -141,6 +144,14 @@ func (c *Config) MaxMemory() int64 {
 		return 0
 	}
 	return c.maxMemory
+}
+
+// EvictionPolicy returns the server's maxmemory-policy. It is empty unless c states it: a file of a few settings does not imply the default.
+func (c *Config) EvictionPolicy() string {
+	if c == nil {
+		return ""
+	}
+	return c.policy
 }
 
 // Settings returns what the file set, as "name value", sorted. A nil Config has none.

@@ -72,6 +72,9 @@ func (c *Check) wholeBreaches(whole *counts) []breach {
 	if least := rules.Limit(ruleMinKeys); rules.InForce(ruleMinKeys) && whole.keys < least {
 		add(ruleMinKeys, tooFewKeysProblem(whole.keys, least))
 	}
+	if problem := c.evictionProblem(); problem != "" {
+		add(ruleMaxUnevictable, problem)
+	}
 	var staleAges []int64
 	for _, origin := range c.origins {
 		age := c.options.Now.Unix() - origin.Clock.Unix()

@@ -30,6 +30,9 @@ func (c *Check) caveats(keys int64) (warnings []report.Warning, unchecked string
 		warn("check-baseline", "the baseline was not saved with this policy's families, so it may divide keys a little differently")
 	}
 
+	if c.hasRule(ruleMaxUnevictable) && !c.checksEviction() && c.general.ruleSettings[ruleMaxUnevictable] != defaultRules()[ruleMaxUnevictable] {
+		warn("check-eviction", "max-unevictable is not checked without --maxmemory and --maxmemory-policy, or under a selection")
+	}
 	if c.hasRule(ruleMaxDumpAge) && slices.ContainsFunc(c.origins, func(o report.Origin) bool { return o.SavedAt.IsZero() }) {
 		warn("check-undated", "a dump does not say when it was saved, so max-dump-age goes by its file's time, if it has one")
 	}

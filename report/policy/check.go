@@ -10,6 +10,7 @@ import (
 
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/family"
+	"github.com/rdblens/rdblens/report/internal/forecast"
 	"github.com/rdblens/rdblens/report/internal/keyname"
 	"github.com/rdblens/rdblens/report/internal/redact"
 	"github.com/rdblens/rdblens/report/internal/scan"
@@ -24,6 +25,8 @@ type Options struct {
 	Owner  string    // give only this owner's findings
 	// Settings are those that the dumps are scanned with. Keys that the policy does not name are grouped by their Depth and Groups.
 	Settings report.Settings
+	// Limit is what max-unevictable goes by. Without both of its parts, that rule is not checked.
+	Limit forecast.Limit
 	// Baseline is what growth is measured against. Without it, growth is not checked.
 	Baseline *report.Report
 }
@@ -48,10 +51,11 @@ type Check struct {
 
 	declaredExamples, discoveredExamples exampleStore
 
-	peaks    summary.ExpiryPeaks // empty unless ExpiryStorm is in force
-	origins  []report.Origin
-	warnings []report.Warning
-	dataSet  redact.DataSet
+	peaks     summary.ExpiryPeaks // empty unless ExpiryStorm is in force
+	origins   []report.Origin
+	evictions []*report.Eviction // of each server, if that rule is checked
+	warnings  []report.Warning
+	dataSet   redact.DataSet
 }
 
 // A declaredFamily is a family of the policy, during a check.
@@ -151,7 +155,7 @@ func (c *Check) Read(ctx context.Context, s *scan.Scan) error {
 	if c.general.InForce(ruleExpiryStorm) {
 		expiries = summary.NewExpiryCounter(s.Origin().Clock.Unix())
 	}
-	err := s.Run(ctx, scan.Lanes, func() scan.Worker {
+	err := c.run(ctx, s, func() scan.Worker {
 		w := newWorker(c, expiries)
 		workers = append(workers, w)
 		return w

@@ -65,7 +65,7 @@ func (c *Check) sources() []report.CheckedSource {
 func (c *Check) rulesInForce() []string {
 	names := []string{}
 	for r := range ruleCount {
-		if c.hasRule(r) && (r != ruleMaxGrowth || c.baseline != nil) {
+		if c.hasRule(r) && (r != ruleMaxGrowth || c.baseline != nil) && (r != ruleMaxUnevictable || c.checksEviction()) {
 			names = append(names, r.String())
 		}
 	}

@@ -56,7 +56,7 @@ func TestVersion1PolicyOpensWhole(t *testing.T) {
 			ruleKeyLowercase: limit(warning, unset), ruleKeyCharacters: limit(err, unset), ruleTTLRequired: limit(warning, unset),
 			ruleMaxMemory: limit(err, 8<<30), ruleMaxKeys: limit(err, 50_000_000), ruleMaxGrowth: limit(warning, 1250),
 			ruleMaxDumpAge: limit(err, 36*3600), ruleMinKeys: limit(err, 1000),
-			ruleStuckGroup: limit(err, unset), ruleExpiryStorm: limit(err, unset),
+			ruleStuckGroup: limit(err, unset), ruleExpiryStorm: limit(err, unset), ruleMaxUnevictable: limit(err, hundredPercent),
 		},
 	}
 	if got := mustReadFile(t, readFile(t, storedPolicy)); !reflect.DeepEqual(got, want) {

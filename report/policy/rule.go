@@ -35,6 +35,7 @@ const (
 	ruleMaxDumpAge
 	ruleMinKeys
 	ruleExpiryStorm
+	ruleMaxUnevictable
 
 	ruleCount
 	keyRuleCount = ruleMaxMemory // the number of rules that judge one key at a time
@@ -150,6 +151,10 @@ var table = [ruleCount]struct {
 		"expiry-storm", report.LevelError,
 		[]ruleField{{"max", parsePercent, unset}, {"max_keys", text.ParseCount, unset}},
 		"Add a random few minutes to each TTL, so that the keys do not all expire, and get rebuilt, at once.",
+	},
+	ruleMaxUnevictable: {
+		"max-unevictable", report.LevelError, []ruleField{{"max", parsePercent, hundredPercent}},
+		`Raise maxmemory or store less; under a volatile policy, a TTL lets a key be evicted. "rdblens advise" says what frees most.`,
 	},
 }
 

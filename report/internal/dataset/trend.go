@@ -24,8 +24,7 @@ func (h *History) Trend(ctx context.Context, partial bool) (*report.Trend, error
 	if len(points) == 0 {
 		return nil, cmp.Or(damage, errors.New("every input is an empty file"))
 	}
-	o := &h.all.Options
-	t, err := forecast.Of(points, forecast.Options{MaxMemory: cmp.Or(o.MaxMemory, o.Config.MaxMemory()), Hide: h.all.Hide})
+	t, err := forecast.Of(points, forecast.Options{Limit: h.all.Limit(), Now: h.all.env.Now(), Hide: h.all.Hide})
 	switch {
 	case errors.Is(err, forecast.ErrSameTime):
 		return nil, console.Advise(console.Usagef("%w", err), "Put the shards of each time in a subfolder of their own, and name the folder above.")
@@ -64,6 +63,10 @@ func (h *History) read(ctx context.Context, partial bool) ([]*forecast.Point, er
 			h.leaveOut(g, "it could not be read")
 			failures = append(failures, err)
 		}
+	}
+	// A row may be gone or not yet there on some nights. One that no night has is mistyped.
+	if h.all.missingRow != nil && !slices.ContainsFunc(points, func(p *forecast.Point) bool { return p.Totals.Keys > 0 }) {
+		return nil, h.all.missingRow
 	}
 	return points, errors.Join(failures...)
 }
@@ -133,5 +136,6 @@ func (h *History) readPoint(ctx context.Context, g group, firstAlone *forecast.P
 	if err != nil {
 		return nil, err
 	}
+	h.all.missingRow = cmp.Or(d.missingRow, h.all.missingRow)
 	return forecast.NewPoint(g.path, savedAt, r), nil
 }

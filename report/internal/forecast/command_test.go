@@ -116,7 +116,7 @@ func TestReportsOfTheFirstReleaseArePoints(t *testing.T) {
 }
 
 func TestAFamilyThatAPolicyGroupsIsNotGone(t *testing.T) {
-	keys := func(n int) []run { return append(steady(n), run{"user:%d:profile", 200, 100}) }
+	keys := func(n int) []run { return append(steady(n), run{"user:%d:profile", 200, 100, 0}) }
 	dumps, reports := writeNights(t, 6, keys), t.TempDir()
 	for n := range 6 {
 		flags := map[int][]string{2: {"--depth", "1"}, 4: {"--group", "user:**"}}[n]
@@ -138,6 +138,10 @@ func TestRefusalsAndExitCodes(t *testing.T) {
 	exits(t, 1, "trend", dir, "--maxmemory", "100kb", "--fail-within", "1d")
 	_, message = exits(t, 2, "trend", dir, "--fail-within", "30d")
 	requireText(t, message, "needs a limit")
+	_, message = exits(t, 2, "trend", dir, "--row", "sesion:*")
+	requireText(t, message, "session:*")
+	_, message = exits(t, 3, "trend", dir, "--match", "sesion:*", "--maxmemory", "100mb", "--fail-within", "30d")
+	requireText(t, message, "no verdict")
 
 	filtered := filepath.Join(t.TempDir(), "filtered.json")
 	exits(t, 0, "report", nightIn(dir, 4), "--match", "user:*", "-o", filtered)
@@ -165,11 +169,11 @@ func TestRefusalsAndExitCodes(t *testing.T) {
 func TestEveryFormat(t *testing.T) {
 	const hostile = "</svg><script>|`\x1b[2J\""
 	dir := writeNights(t, 8, func(n int) []run {
-		return append(steady(n), run{hostile + ":%d", 100 * (n / 5), 900}, run{"to:ann@example.com:%d", 100, 100})
+		return append(steady(n), run{hostile + ":%d", 100 * (n / 5), 900, 0}, run{"to:ann@example.com:%d", 100, 100, 0})
 	})
 	schema, err := jsonschema.NewCompiler().Compile("../../../docs/schema/trend.schema.json")
 	check(t, err)
-	for _, inputs := range [][]string{{dir, "--maxmemory", "3mb"}, {dir}, {dir, "--match", "none"}, {nightIn(dir, 0), "--maxmemory", "1kb"}} {
+	for _, inputs := range [][]string{{dir, "--maxmemory", "3mb", "--maxmemory-policy", "volatile-lru"}, {dir}, {dir, "--match", "none"}, {nightIn(dir, 0), "--maxmemory", "1kb"}} {
 		for _, format := range []string{"table", "markdown", "html", "prometheus", "json"} {
 			out, _ := exits(t, 0, append([]string{"trend", "--mask", "-f", format}, inputs...)...)
 			for _, unsafe := range []string{"\x1b", "NaN", "ZgotmplZ", "ann@example.com"} {
@@ -193,7 +197,7 @@ func TestEveryFormat(t *testing.T) {
 		"html":       {"Full on " + date, `class="limit"`, `class="forecast"`, "&lt;/svg&gt;&lt;script&gt;"},
 		"prometheus": {fmt.Sprintf("rdblens_trend_days_until_full{dataset=\"shop\"} %d\n", days)},
 	} {
-		out, _ := exits(t, 0, "trend", dir, "--maxmemory", "3mb", "--label", "dataset=shop", "-f", format)
+		out, _ := exits(t, 0, "trend", dir, "--maxmemory", "3mb", "--no-mask", "--label", "dataset=shop", "-f", format)
 		requireText(t, out, wants...)
 		if format == "html" && strings.Contains(out, "</svg><script>") {
 			t.Error("a name is markup on the page")

@@ -118,19 +118,3 @@ func (h *history) familiesOf(rename func(pattern string) string) []report.TrendF
 	}
 	return families
 }
-
-// familySeries returns a family's memory at the points that have any, with its steps found.
-func (h *history) familySeries(f *report.TrendFamily) series {
-	present := slices.DeleteFunc(h.seriesOf(func(point int) int64 { return f.MemoryBytes[point] }), func(x sample) bool { return x.bytes == 0 })
-	present.findSteps()
-	return present
-}
-
-// growthOf returns a family's growth a day, measured from fromDay on. It is 0 for one that is gone.
-func (h *history) growthOf(f *report.TrendFamily, fromDay float64) int64 {
-	window := h.familySeries(f).since(fromDay)
-	if len(window) == 0 || window[len(window)-1].day < 0 || -window[0].day < shortestDays {
-		return 0
-	}
-	return round(window.fit().perDay)
-}

@@ -8,84 +8,107 @@ import (
 	"github.com/rdblens/rdblens/report/internal/insight"
 )
 
-const (
-	shortestDays = 1.0 / 24 // less time than this shows no trend
-	farthestDays = 36_500
-	// Data is flat if, at either end of the range, it would change by less than this share a day: 10% in a month.
-	flatShare = 0.1 / 30
-)
+// describe sets the growth of the data, and when the first server is full. The report has only the newest point's servers.
+func (h *history) describe(t *report.Trend, data *course, servers *report.Report) {
+	t.Outlook, t.BytesPerDay, t.DataBytes = data.outlook, round(data.perDay), round(data.level)
+	t.MeasuredFrom, t.MeasuredTo = h.points[h.usable[0]].SavedAt, h.newest().SavedAt
+	if data.hasRange {
+		t.BytesPerDayRange = &report.Range{Low: round(data.low), High: round(data.high)}
+	}
+	for i := range servers.Sources {
+		if s := &servers.Sources[i]; s.UsedMemory != nil && servers.Settings.Server == "" {
+			t.FixedBytes += max(0, *s.UsedMemory-dataBytes(s))
+		}
+	}
+	full := math.Inf(1)
+	if t.Capacity = insight.Fullest(servers); t.Capacity != nil {
+		full = sizeAtLimit(servers, dataBytes, func(s *report.Source) int64 { return insight.Capacity(servers, s).UsedBytes })
+		t.FullDataBytes = max(0, round(full))
+		t.FullAt, t.FullEarliest, t.FullLatest = h.datesOf(data, full, t.IsFull())
+		if t.IsAtLimit() && t.Outlook != report.OutlookShrinking {
+			t.FullEarliest = new(t.MeasuredTo)
+		}
+	}
+	t.Explanations = []report.Explanation{}
+	if !data.hasRange {
+		return
+	}
+	for _, f := range data.explanations {
+		change, shape := f.chiefChange()
+		t.Explanations = append(t.Explanations, report.Explanation{
+			Shape: shape, From: h.timeOf(change.from), To: h.timeOf(change.to), Bytes: round(f.height(change)),
+			BytesPerDay: round(f.growth()), FullAt: h.dateIn(daysFor(full-f.level(), f.growth())),
+		})
+	}
+	best := &t.Explanations[0]
+	t.MeasuredFrom, best.FullAt = h.timeOf(data.measured.series[0].day), t.FullAt
+	if best.BytesPerDay != 0 {
+		best.BytesPerDay = t.BytesPerDay
+	}
+	if best.Shape == report.ShapeBend {
+		t.MeasuredFrom = best.From
+	}
+}
 
-// measure sets the growth of the whole data set, and returns the day from which it was measured.
-func (h *history) measure(t *report.Trend, data series) (fromDay float64) {
-	window := data.recent()
-	fitted := window.fit()
-	if -window[0].day < shortestDays {
-		fitted = line{margin: math.Inf(1), level: window[len(window)-1].bytes}
+// evictionOf says when what cannot be evicted fills a server, and writes start to fail. It needs the rest of the trend.
+func (h *history) evictionOf(t *report.Trend, servers *report.Report, isMixed bool) *report.TrendEviction {
+	now := evictionOf(servers)
+	if now == nil {
+		return nil
 	}
-	t.MeasuredFrom, t.MeasuredTo = h.points[window[0].point].SavedAt, h.newest().SavedAt
-	t.BytesPerDay, t.DataBytes = round(fitted.perDay), max(0, round(fitted.level))
-	t.Outlook = report.OutlookUnknown
-	if math.IsInf(fitted.margin, 1) {
-		return window[0].day
-	}
-	r := report.Range{Low: round(fitted.perDay - fitted.margin), High: round(fitted.perDay + fitted.margin)}
-	t.BytesPerDayRange = &r
+	e := &report.TrendEviction{Policy: now.Policy, UnevictableBytes: now.UnevictableBytes, WritesFail: now.WritesFail}
 	switch {
-	case r.Low > 0:
-		t.Outlook = report.OutlookGrowing
-	case r.High < 0:
-		t.Outlook = report.OutlookShrinking
-	case float64(max(r.High, -r.Low)) <= flatShare*float64(t.DataBytes):
-		t.Outlook = report.OutlookFlat
+	case e.Policy == report.NoEviction:
+		e.BytesPerDay, e.WritesFailAt, e.WritesFailEarliest = t.BytesPerDay, t.FullAt, t.FullEarliest
+	case e.Policy.IsVolatile():
+		lasting := func(s *report.Source) int64 { return dataBytes(s) - evictableBytes(e.Policy, s) }
+		c := h.courseOf(func(p *Point) int64 { return sumOf(p.sources, lasting) }, nil, isMixed)
+		size := sizeAtLimit(servers, lasting, func(s *report.Source) int64 { return unevictableBytes(servers, s) })
+		e.BytesPerDay = round(c.perDay)
+		e.WritesFailAt, e.WritesFailEarliest, _ = h.datesOf(c, size, e.WritesFail)
 	}
-	return window[0].day
+	return e
 }
 
-// forecast sets when the first server is full. Each is taken to keep its share of the data.
-// With a maxMemory of 0, each has the limit that its report recorded.
-func forecast(t *report.Trend, newest *Point, maxMemory int64) {
-	r := &report.Report{Settings: newest.settings}
-	room := math.Inf(1)
-	for _, source := range newest.sources {
-		data := source.MemoryBytes + source.KeyspaceTableBytes
-		if source.UsedMemory != nil && r.Settings.Server == "" {
-			t.FixedBytes += max(0, *source.UsedMemory-data)
-		}
-		if maxMemory > 0 {
-			source.MaxMemoryBytes = maxMemory
-		}
-		r.Sources = append(r.Sources, source)
-		if c := insight.Capacity(r, &source); c != nil {
-			share := float64(max(1, data)) / float64(max(1, newest.DataBytes()))
-			room = min(room, float64(c.MaxMemoryBytes-c.UsedBytes)/share)
-		}
+func dataBytes(s *report.Source) int64 { return s.MemoryBytes + s.KeyspaceTableBytes }
+
+func sumOf(sources []report.Source, figure func(*report.Source) int64) (sum int64) {
+	for i := range sources {
+		sum += figure(&sources[i])
 	}
-	t.Capacity = insight.Fullest(r)
-	if t.Capacity == nil {
-		return
-	}
-	t.FullDataBytes = max(0, round(float64(newest.DataBytes())+room))
-	if t.BytesPerDayRange == nil {
-		return
-	}
-	t.FullEarliest, t.FullLatest = fullAt(t, t.BytesPerDayRange.High), fullAt(t, t.BytesPerDayRange.Low)
-	if t.Outlook == report.OutlookGrowing {
-		t.FullAt = fullAt(t, t.BytesPerDay)
-	}
+	return sum
 }
 
-func fullAt(t *report.Trend, bytesPerDay int64) *time.Time {
-	if bytesPerDay <= 0 {
+// sizeAtLimit returns what a figure sums to once the first server has used up its limit. Each is taken to keep its share.
+func sizeAtLimit(servers *report.Report, figure, used func(*report.Source) int64) float64 {
+	whole, room := sumOf(servers.Sources, figure), math.Inf(1)
+	for i := range servers.Sources {
+		if s := &servers.Sources[i]; s.MaxMemoryBytes > 0 {
+			share := float64(max(1, figure(s))) / float64(max(1, whole))
+			room = min(room, float64(s.MaxMemoryBytes-used(s))/share)
+		}
+	}
+	return float64(whole) + room
+}
+
+// datesOf returns when a figure reaches a size, if it has not already.
+func (h *history) datesOf(c *course, size float64, already bool) (at, earliest, latest *time.Time) {
+	date := func(days float64) *time.Time {
+		if already && !math.IsInf(days, 1) {
+			days = 0
+		}
+		return h.dateIn(days)
+	}
+	expected, worst, best := c.daysUntil(size)
+	return date(expected), date(worst), date(best)
+}
+
+// dateIn returns nil for a day that is over a century away.
+func (h *history) dateIn(days float64) *time.Time {
+	if days > 36_500 {
 		return nil
 	}
-	days := max(0, float64(t.FullDataBytes-t.DataBytes)/float64(bytesPerDay))
-	if t.IsFull() {
-		days = 0
-	}
-	if days > farthestDays {
-		return nil
-	}
-	return new(t.MeasuredTo.Add(time.Duration(days * float64(24*time.Hour))).Round(time.Second))
+	return new(h.timeOf(days))
 }
 
 // round stays within what a reader of JSON holds exactly.

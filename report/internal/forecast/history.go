@@ -20,10 +20,11 @@ type history struct {
 	leftOut  []report.LeftOut // for each point
 	usable   []int            // the points that are not left out; never empty
 	warnings []report.Warning
+	now      time.Time // zero if it is not known
 }
 
-func newHistory(points []*Point) (*history, error) {
-	h := &history{warnings: []report.Warning{}}
+func newHistory(points []*Point, now time.Time) (*history, error) {
+	h := &history{warnings: []report.Warning{}, now: now}
 	for _, p := range slices.SortedStableFunc(slices.Values(points), func(a, b *Point) int { return a.SavedAt.Compare(b.SavedAt) }) {
 		if err := h.add(p); err != nil {
 			return nil, err
@@ -31,6 +32,7 @@ func newHistory(points []*Point) (*history, error) {
 	}
 	h.leaveOutFailedBackups()
 	h.warnOfNewest()
+	h.warnOfDate()
 	return h, nil
 }
 
@@ -70,6 +72,7 @@ var leftOutReasons = map[report.LeftOut]string{
 	report.LeftOutEmpty:        "has no keys",
 	report.LeftOutPartial:      "was read only in part",
 	report.LeftOutMissingShard: "has fewer shards and less data than the one before",
+	report.LeftOutFuture:       "is dated far in the future",
 }
 
 func (h *history) leaveOutFailedBackups() {
@@ -107,6 +110,8 @@ func (h *history) failureOf(i int) report.LeftOut {
 		return report.LeftOutEmpty
 	case len(h.usable) == 0:
 		return ""
+	case h.isFuture(p) && p.SavedAt.Sub(h.newest().SavedAt) > staleAfter:
+		return report.LeftOutFuture
 	}
 	// If a cluster loses a shard on purpose, the others take its keys.
 	last := h.newest()
@@ -134,26 +139,40 @@ func (h *history) warnOfNewest() {
 	}
 }
 
+const (
+	day        = 24 * time.Hour
+	staleAfter = 30 * day
+)
+
+// isFuture allows for a clock that was set in the wrong time zone.
+func (h *history) isFuture(p *Point) bool { return !h.now.IsZero() && p.SavedAt.Sub(h.now) > day }
+
+// warnOfDate says if the forecast starts from a day that is far from today.
+func (h *history) warnOfDate() {
+	newest := h.newest()
+	usualGap := newest.SavedAt.Sub(h.points[h.usable[0]].SavedAt) / time.Duration(len(h.usable))
+	switch age := h.now.Sub(newest.SavedAt); {
+	case h.isFuture(newest):
+		h.warn(report.WarningFuture, "", "the newest backup is dated %s, which is in the future; check the clock of the server that saved it", text.Day(newest.SavedAt))
+	case age > min(staleAfter, max(7*day, 3*usualGap)):
+		h.warn(report.WarningStale, "", "the newest backup is %s old, and the forecast starts from %s, not today; check that backups still run",
+			text.Counted(int64(age/day), "day"), text.Day(newest.SavedAt))
+	}
+}
+
+// daysTo counts back from the newest usable point.
+func (h *history) daysTo(t time.Time) float64 { return t.Sub(h.newest().SavedAt).Hours() / 24 }
+
+// timeOf is the inverse of daysTo.
+func (h *history) timeOf(days float64) time.Time {
+	return h.newest().SavedAt.Add(time.Duration(days * float64(day))).Round(time.Second)
+}
+
 // seriesOf returns a figure at each usable point, with time counted back from the newest.
 func (h *history) seriesOf(figure func(point int) int64) series {
 	s := make(series, len(h.usable))
 	for i, point := range h.usable {
-		s[i] = sample{point: point, day: h.points[point].SavedAt.Sub(h.newest().SavedAt).Hours() / 24, bytes: float64(figure(point))}
+		s[i] = sample{point: point, day: h.daysTo(h.points[point].SavedAt), bytes: float64(figure(point))}
 	}
-	return s
-}
-
-// totalSeries returns a figure of the whole data set, with its steps found. The events of
-// its families help: a step that stands out in one family may be lost in the noise of the others.
-func (h *history) totalSeries(figure func(*Point) int64, familyEvents []report.TrendEvent) series {
-	changes := map[time.Time]int64{}
-	for _, e := range familyEvents {
-		changes[e.SavedAt] += e.AfterBytes - e.BeforeBytes
-	}
-	s := h.seriesOf(func(point int) int64 { return figure(h.points[point]) })
-	for i := range s {
-		s[i].familySteps = float64(changes[h.points[s[i].point].SavedAt])
-	}
-	s.findSteps()
 	return s
 }

@@ -26,12 +26,13 @@ func night(n int) time.Time { return firstNight.Add(time.Duration(n) * day) }
 type run struct {
 	format            string
 	count, valueBytes int
+	ttl               time.Duration // 0 for none
 }
 
 // steady is the keys of a night. Its two growing families wobble by a few percent of a night's growth.
 func steady(n int) []run {
 	wobble := n * 7 % 5
-	return []run{{"session:%d", 600 + 50*n + wobble, 300}, {"user:%d:cart", 300 + 20*n - wobble/2, 500}, {"cache:page:%d", 400, 900}}
+	return []run{{"session:%d", 600 + 50*n + wobble, 300, 0}, {"user:%d:cart", 300 + 20*n - wobble/2, 500, 0}, {"cache:page:%d", 400, 900, 0}}
 }
 
 func appendString(dump []byte, text string) []byte {
@@ -47,6 +48,9 @@ func writeDump(t *testing.T, path string, savedAt time.Time, runs []run) string 
 	}
 	for _, r := range runs {
 		for i := range r.count {
+			if r.ttl > 0 {
+				dump = binary.LittleEndian.AppendUint64(append(dump, 0xfc), uint64(savedAt.Add(r.ttl).UnixMilli()))
+			}
 			dump = appendString(appendString(append(dump, 0), fmt.Sprintf(r.format, 100_000+i)), strings.Repeat("v", r.valueBytes))
 		}
 	}
@@ -71,7 +75,7 @@ func nightIn(dir string, n int) string { return filepath.Join(dir, fmt.Sprintf("
 func exits(t *testing.T, code int, args ...string) (stdout, stderr string) {
 	t.Helper()
 	var out, messages strings.Builder
-	if got := cli.Run(t.Context(), args, &console.Env{Stdout: &out, Stderr: &messages, Getenv: os.Getenv, Now: time.Now}); got != code {
+	if got := cli.Run(t.Context(), args, &console.Env{Stdout: &out, Stderr: &messages, Getenv: os.Getenv, Now: func() time.Time { return night(14) }}); got != code {
 		t.Fatalf("rdblens %q: exit code %d, want %d\n%s", args, got, code, &messages)
 	}
 	return out.String(), messages.String()
@@ -101,7 +105,7 @@ func requireText(t *testing.T, text string, wants ...string) {
 	t.Helper()
 	for _, want := range wants {
 		if !strings.Contains(text, want) {
-			t.Errorf("%q is not in\n%.3000s", want, text)
+			t.Errorf("%q is not in\n%.1500s", want, text)
 		}
 	}
 }

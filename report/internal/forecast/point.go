@@ -55,8 +55,6 @@ func NewPoint(name string, savedAt time.Time, r *report.Report) *Point {
 	return p
 }
 
-func (p *Point) memoryBytes() int64 { return p.Totals.MemoryBytes }
-
 func (p *Point) families() []report.Family {
 	families := make([]report.Family, len(p.rows))
 	for i, r := range p.rows {

@@ -1,6 +1,7 @@
 package forecast
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -10,29 +11,67 @@ type series []sample
 
 type sample struct {
 	point int     // in the history
-	day   float64 // 0 for the newest, and negative before it
+	day   float64 // 0 for the newest point, and negative before it
 	bytes float64
-	// familySteps sums the changes of the families that have an event here. It is 0 in a family's own series.
-	familySteps float64
+}
 
-	// What findSteps makes of it.
-	step    float64 // how far it lies from where the sample before led, if that is beyond the noise
-	outlier bool    // the series soon returned to where it was
-	run     int     // samples of one run have no one-time step between them
+func (x sample) size() float64 { return x.bytes }
+
+func (s series) tail(n int) series { return s[max(0, len(s)-n):] }
+
+func (s series) last() sample { return s[len(s)-1] }
+
+// at returns the index of the first sample from a day on.
+func (s series) at(day float64) int {
+	i, _ := slices.BinarySearchFunc(s, day, func(x sample, day float64) int { return cmp.Compare(x.day, day) })
+	return i
+}
+
+// peaks keeps the highest sample of each day, so that a busy afternoon does not pass for a leak.
+// A history of only a few days is cut into finer spans.
+func (s series) peaks() (peaks series) {
+	const fewestDays, finerSpans, lateness = 4, 48, 0.1 // a nightly backup is not always on time
+	span := 1.0
+	if -s[0].day < fewestDays {
+		span = max(-s[0].day, shortestDays) / finerSpans
+	}
+	spanOf := func(x sample) int { return int(lateness - x.day/span) }
+	for _, x := range s {
+		if len(peaks) == 0 || spanOf(x) != spanOf(peaks.last()) {
+			peaks = append(peaks, x)
+		} else if x.bytes >= peaks.last().bytes {
+			peaks[len(peaks)-1] = x
+		}
+	}
+	return peaks
+}
+
+// thinned keeps at most n samples, evenly spread, and among them the last.
+func (s series) thinned(n int) (kept series) {
+	stride := (len(s) + n - 1) / n
+	for i := (len(s) - 1) % stride; i < len(s); i += stride {
+		kept = append(kept, s[i])
+	}
+	return kept
+}
+
+// A step is a change that stands out from the usual ones at a glance.
+type step struct {
+	before, after sample
+	bytes         float64 // beyond the usual growth
 }
 
 const (
-	fewestForSteps = 5 // with fewer samples, a step cannot be told from the usual change
-	noiseMultiple  = 6 // of the standard deviation of the changes
-	longestSpike   = 2 // in samples
-	// A step that comes this often at a similar size, such as a weekly import, is how the data grows.
-	recurring = 3
+	fewestForSteps = 5   // with fewer samples, a step cannot be told from the usual change
+	longestStep    = 7   // in samples
+	overdue        = 1.5 // periods, after which a step no longer recurs
 )
 
-// findSteps marks the sudden changes. It goes by medians, which they cannot sway.
-func (s series) findSteps() {
+// steps finds the sudden changes. It goes by medians, which they cannot sway.
+// On the days that are given, any change is a step.
+func (s series) steps(days ...float64) (steps []step) {
 	if len(s) < fewestForSteps {
-		return
+		return nil
 	}
 	rates, gaps := make([]float64, len(s)-1), make([]float64, len(s)-1)
 	for i := range rates {
@@ -46,61 +85,63 @@ func (s series) findSteps() {
 		deviations[i] = math.Abs(surprise(i, i+1))
 	}
 	const deviationPerMedian = 1.4826 // in a normal distribution
-	noise := noiseMultiple * deviationPerMedian * median(deviations)
+	deviation := deviationPerMedian * median(deviations)
 
-	for i := 1; i < len(s); i++ {
+	for i, done := 0, 0; i < len(gaps); i = max(i+1, done) {
 		// A very even series has no noise to go by, and a missing night leaves more room for chance.
-		elapsed := s[i].day - s[i-1].day
-		least := max(noise*math.Sqrt(max(1, elapsed/gap)), 0.25*math.Abs(rate)*elapsed, 0.002*s[i].bytes)
-		if step := surprise(i-1, i); math.Abs(step) > least || math.Abs(s[i].familySteps) > least/3 {
-			s[i].step = step
-		}
-	}
-	s.findRuns(s.markSpikes(surprise))
-}
-
-// markSpikes finds the steps that are soon undone, and returns the samples that start with a lasting one.
-func (s series) markSpikes(surprise func(from, to int) float64) (lasting []int) {
-	for i := 1; i < len(s); i++ {
-		if s[i].step == 0 {
+		least := max(6*deviation*math.Sqrt(max(1, gaps[i]/gap)), 0.25*math.Abs(rate)*gaps[i], 0.002*s[i+1].bytes)
+		if deviations[i] <= least && !slices.Contains(days, s[i+1].day) {
 			continue
 		}
-		back := i + 1
-		for back < len(s) && back-i <= longestSpike && math.Abs(surprise(i-1, back)) > math.Abs(s[i].step)/4 {
-			back++
+		joins := func(j int) bool { return surprise(j, j+1)/surprise(i, i+1) > 1.0/3 && deviations[j] > 2*deviation }
+		from, to := i, i+1
+		for from > done && joins(from-1) {
+			from--
 		}
-		if back == len(s) || back-i > longestSpike {
-			lasting = append(lasting, i)
-			continue
+		for to < len(gaps) && joins(to) {
+			to++
 		}
-		for ; i < back; i++ {
-			s[i].outlier = true
+		// What lasts long, or has lasted until now, is growth.
+		if to-from == 1 || to-from <= longestStep && to < len(gaps) {
+			steps = append(steps, step{s[from], s[to], surprise(from, to)})
 		}
+		done = to
 	}
-	return lasting
+	return steps
 }
 
-// findRuns starts a run at each lasting step that does not recur.
-func (s series) findRuns(lasting []int) {
-	for _, at := range lasting {
-		similar := 0
-		for _, other := range lasting {
-			if s[other].step/s[at].step > 1.0/3 {
-				similar++
-			}
-		}
-		for i := at; similar < recurring && i < len(s); i++ {
-			s[i].run++
+// withoutSpikes leaves out the samples between a step and one that undoes it within two more.
+func (s series) withoutSpikes() series {
+	const longestSpike = 2
+	kept, steps := slices.Clone(s), s.steps()
+	for i := 1; i < len(steps); i++ {
+		away, back := steps[i-1], steps[i]
+		if s.at(back.after.day)-s.at(away.before.day)-1 <= longestSpike && math.Abs(away.bytes+back.bytes) <= math.Abs(away.bytes)/4 {
+			kept = slices.DeleteFunc(kept, func(x sample) bool { return away.before.day < x.day && x.day < back.after.day })
+			i++
 		}
 	}
+	return kept
 }
 
-// since returns the samples from a day on.
-func (s series) since(day float64) series {
-	for len(s) > 0 && s[0].day < day {
-		s = s[1:]
+// alike returns the steps that go the same way as x, and about as far.
+func (x step) alike(steps []step) []step {
+	return slices.DeleteFunc(slices.Clone(steps), func(other step) bool { return other.bytes/x.bytes < 1.0/3 || other.bytes/x.bytes > 3 })
+}
+
+// period returns the days from one such step to the next, if it is among three or more of a similar size that still
+// come, as a weekly import does. Otherwise it returns 0.
+func (x step) period(steps []step) float64 {
+	const fewest = 3
+	alike := x.alike(steps)
+	if len(alike) < fewest {
+		return 0
 	}
-	return s
+	first, last := alike[0].after.day, alike[len(alike)-1].after.day
+	if period := (last - first) / float64(len(alike)-1); -last <= overdue*period {
+		return period
+	}
+	return 0
 }
 
 func median(values []float64) float64 {

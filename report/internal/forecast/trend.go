@@ -1,13 +1,16 @@
-// Package forecast tells from the states of a data set how it grows, what happened to it, and when it will be full.
+// Package forecast tells from the states of a data set how it grows, what happened to it, when it will be full,
+// and what a full server evicts.
 //
-// Backups fail, and data is imported and purged. So failed backups are left out,
-// sudden steps are found by medians, and only then is a line fitted between the steps.
+// Backups fail, and data is imported and purged. So failed backups and spikes are left out, and the rest is explained in
+// several ways: as a level or a line, with steps, bends, rises that ended or a weekly rhythm. The explanation that
+// fits best, after a penalty for each parameter, gives the growth.
 package forecast
 
 import (
 	"cmp"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/redact"
@@ -15,9 +18,9 @@ import (
 
 // Options choose what a trend forecasts and shows.
 type Options struct {
-	// MaxMemory is each server's limit. With 0, it is the one that the newest report recorded.
-	MaxMemory int64
-	Hide      redact.Level
+	Limit Limit     // what it leaves open is as the newest report recorded
+	Now   time.Time // for telling stale and misdated backups; may be zero
+	Hide  redact.Level
 }
 
 // Of returns the trend of points, which may be in any order.
@@ -25,7 +28,7 @@ func Of(points []*Point, o Options) (*report.Trend, error) {
 	if len(points) == 0 {
 		return nil, errors.New("a trend needs at least one dump or report")
 	}
-	h, err := newHistory(points)
+	h, err := newHistory(points, o.Now)
 	if err != nil {
 		return nil, err
 	}
@@ -34,15 +37,21 @@ func Of(points []*Point, o Options) (*report.Trend, error) {
 		t.Points = append(t.Points, p.TrendPoint)
 		t.Points[i].LeftOut = h.leftOut[i]
 	}
-	t.Families, t.Events = h.familiesOf(h.naming(t, o)), []report.TrendEvent{}
+	t.Families = h.familiesOf(h.naming(t, o))
+	isMixed := h.warnOfMixedServers(t.Families)
+	data := h.courseOf(func(p *Point) int64 { return p.DataBytes() }, t.Families, isMixed)
+	servers := &report.Report{Settings: h.newest().settings, Sources: o.Limit.Apply(h.newest().sources)}
+	h.describe(t, data, servers)
+	t.Eviction = h.evictionOf(t, servers, isMixed)
+
+	stepDays := data.stepDays()
+	t.Events = append([]report.TrendEvent{}, h.totalEvents(stepDays)...)
 	for i := range t.Families {
-		t.Events = append(t.Events, h.familyEvents(&t.Families[i])...)
-	}
-	fromDay := h.measure(t, h.totalSeries((*Point).DataBytes, t.Events))
-	forecast(t, h.newest(), o.MaxMemory)
-	t.Events = append(t.Events, h.totalEvents(h.totalSeries((*Point).memoryBytes, t.Events))...)
-	for i := range t.Families {
-		t.Families[i].BytesPerDay = h.growthOf(&t.Families[i], fromDay)
+		f := &t.Families[i]
+		t.Events = append(t.Events, h.familyEvents(f, stepDays)...)
+		if f.MemoryBytes[h.usable[len(h.usable)-1]] > 0 {
+			f.BytesPerDay = round(data.growthOf(func(x sample) float64 { return float64(f.MemoryBytes[x.point]) }))
+		}
 	}
 	sortFamilies(t.Families, h.usable[len(h.usable)-1])
 	slices.SortFunc(t.Events, compareEvents)

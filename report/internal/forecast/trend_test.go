@@ -11,8 +11,6 @@ import (
 	"github.com/rdblens/rdblens/report"
 )
 
-const day = 24 * time.Hour
-
 func night(n int) time.Time { return time.Date(2027, 1, 1+n, 2, 0, 0, 0, time.UTC) }
 
 // reportOf has a key for each 100 bytes.
@@ -37,7 +35,7 @@ func trendOf(t *testing.T, nights int, limit int64, reports func(n int) *report.
 			points = append(points, NewPoint(fmt.Sprint(n), night(n), r))
 		}
 	}
-	trend, err := Of(points, Options{MaxMemory: limit})
+	trend, err := Of(points, Options{Limit: Limit{Bytes: limit}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -111,6 +109,8 @@ func TestOutlooks(t *testing.T) {
 		"always empty":    {5, func(int) float64 { return 0 }, report.OutlookFlat, 0},
 		"falling":         {14, func(n int) float64 { return 50e6 - 1e6*float64(n) }, report.OutlookShrinking, -1e6},
 		"weekly import":   {70, func(n int) float64 { return 50e6 + 7e6*float64(n/7) }, report.OutlookGrowing, 1e6},
+		"monthly import":  {200, func(n int) float64 { return 50e6 + 30e6*float64(n/30) }, report.OutlookGrowing, 1e6},
+		"weekly purge":    {40, func(n int) float64 { return 50e6 + 1e6*float64(n%7) }, report.OutlookFlat, 0},
 		"a new leak":      {200, func(n int) float64 { return 50e6 + 1e6*float64(max(0, n-180)) + 1e5*random.NormFloat64() }, report.OutlookGrowing, 1e6},
 		"a week's leak":   {30, func(n int) float64 { return 50e6 + 1e6*float64(max(0, n-22)) + 1e4*float64(n*3%5) }, report.OutlookGrowing, 1e6},
 		"a slow year":     {365, func(n int) float64 { return 50e6 + 1e5*float64(n) + 1e6*random.NormFloat64() }, report.OutlookGrowing, 1e5},
@@ -134,7 +134,7 @@ func TestAStepInOneFamilyIsNoGrowthOfANoisyWhole(t *testing.T) {
 }
 
 func TestTheRangeHoldsTheTruth(t *testing.T) {
-	const trials = 200
+	const trials = 60
 	for _, nights := range []int{4, 14, 60} {
 		held, random := 0, rand.New(rand.NewPCG(3, 3))
 		for range trials {

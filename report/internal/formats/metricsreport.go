@@ -101,6 +101,10 @@ func (m *metricsWriter) reportState(r *report.Report) {
 		m.single("maxmemory_bytes", "Limit of the server, or of the fullest shard.", c.MaxMemoryBytes)
 		m.single("capacity_used_bytes", "Memory that counts against that limit.", c.UsedBytes)
 	}
+	if e := r.Eviction; e != nil {
+		m.single("unevictable_bytes", "Memory that the eviction policy cannot free, on the server that has most of it.", e.UnevictableBytes)
+		m.single("writes_fail", "1 if a server cannot evict enough to get under its limit.", oneIf(e.WritesFail))
+	}
 }
 
 // dangers writes the worst of each danger, and 0 where there is none, so that an alert has a series to watch.

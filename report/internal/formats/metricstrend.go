@@ -21,6 +21,9 @@ func (m *metricsWriter) Trend(t *report.Trend) {
 	if t.FullAt != nil {
 		m.single("trend_full_timestamp_seconds", "When a server is expected to reach maxmemory.", t.FullAt.Unix())
 	}
+	if days, ok := t.DaysUntilWritesFail(); ok {
+		m.single("trend_days_until_writes_fail", "Whole days from the newest point until a server cannot evict enough.", days)
+	}
 	m.gauge("trend_family_daily_growth_bytes", "Growth in a day of the families that change fastest.")
 	for _, f := range insight.First(t.Families, mostFamilies) {
 		m.sample(f.BytesPerDay, "family", f.Pattern)

@@ -26,6 +26,7 @@ var finders = []struct {
 	evenEmpty bool // it has something to say of a report with no keys
 }{
 	{"capacity", capacity, true},
+	{"eviction", eviction, false},
 	{"growth", growth, true},
 	{"family-changes", familyChanges, false},
 	{"stuck-group", stuckGroups, false},

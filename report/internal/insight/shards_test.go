@@ -31,3 +31,14 @@ func TestUnevenShardsAreNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestAProjectedShardCountsAllThatTheServerUses(t *testing.T) {
+	r := &report.Report{Totals: report.Stats{Keys: 10, MemoryBytes: 600}, KeyspaceTableBytes: 70}
+	r.Sources = []report.Source{{Stats: r.Totals, KeyspaceTableBytes: 70, UsedMemory: new(int64(940)), MaxMemoryBytes: 1000}}
+	for shards, want := range map[int64]int64{1: 940, 2: 470} {
+		shard := &report.ProjectedShard{Stats: report.Stats{Keys: 10 / shards, MemoryBytes: 600 / shards}}
+		if got := ProjectedCapacity(r, shard).UsedBytes; got != want {
+			t.Errorf("one of %d shards uses %d, want %d", shards, got, want)
+		}
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/advice"
 	"github.com/rdblens/rdblens/report/internal/family"
+	"github.com/rdblens/rdblens/report/internal/forecast"
 	"github.com/rdblens/rdblens/report/internal/library"
 	"github.com/rdblens/rdblens/report/internal/scan"
 	"github.com/rdblens/rdblens/report/memory"
@@ -21,6 +22,7 @@ type Options struct {
 	Advise   bool // look inside values, and price remedies
 	Sharded  bool // sum slots and hash tags, even of a dump that does not say that it is a cluster's
 	Cluster  int  // the shards to project the keys on, or 0
+	Evictor  *forecast.Evictor
 }
 
 // A Summary holds the shards that have been added. It serves one goroutine at a time.
@@ -34,6 +36,7 @@ type Summary struct {
 	// advisor is nil unless every shard has been looked into, or was saved with advice.
 	advisor *advice.Advisor
 	advises bool
+	evictor *forecast.Evictor
 }
 
 // familySums are what a family carries beside its Stats.
@@ -55,7 +58,7 @@ func New(o Options) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Summary{sharded: o.Sharded || o.Cluster > 0, sums: newSums(o.Top, o.Cluster), families: families, advises: o.Advise}, nil
+	return &Summary{sharded: o.Sharded || o.Cluster > 0, sums: newSums(o.Top, o.Cluster), families: families, advises: o.Advise, evictor: o.Evictor}, nil
 }
 
 // Read runs dump, with any other workers, and adds it as a shard. After a failure it adds the keys that came before.
@@ -71,6 +74,8 @@ func (s *Summary) Read(ctx context.Context, dump *scan.Scan, others ...func() sc
 	if s.advisor != nil {
 		others = append(slices.Clip(others), s.advisor.BeginDump(dump))
 	}
+	samplers, endSample := s.evictor.BeginDump()
+	others = slices.Concat(others, samplers)
 	lanes := scan.Lanes
 	if len(others) == 0 {
 		lanes = scan.LightLanes
@@ -91,6 +96,7 @@ func (s *Summary) Read(ctx context.Context, dump *scan.Scan, others ...func() sc
 		s.advisor.EndDump(databases, slots)
 	}
 	own.beyond.fill(&source)
+	endSample(source)
 	s.shards = append(s.shards, newShard(source, own.top.overall(fingerprintKeys).Memory))
 	s.warnings = append(s.warnings, dump.Warnings()...)
 	caveats := model.Caveats()
@@ -124,6 +130,7 @@ func (s *Summary) Merge(other *Summary) {
 	s.warnings = append(s.warnings, other.warnings...)
 	s.owners = append(s.owners, other.owners...)
 	s.sums.absorb(other.sums)
+	s.evictor.Merge(other.evictor)
 	s.families.Merge(other.families)
 }
 
@@ -157,6 +164,7 @@ func (s *Summary) AddSaved(r *report.Report) error {
 	}
 	s.owners = append(s.owners, r.Owners...)
 	s.sums.absorb(saved)
+	s.evictor.AddSaved(r)
 	return nil
 }
 
@@ -186,6 +194,7 @@ func (s *Summary) Report(settings report.Settings) *report.Report {
 	if s.advisor != nil {
 		s.advisor.Advise(r, advice.Rows{RowOf: families.RowOf, Idle: func(row int) advice.Idle { return families.Payloads[row].idle }})
 	}
+	s.evictor.Fill(r, families.RowOf)
 	describeBigKeys(r, families.RowOf)
 	r.Warnings = append([]report.Warning{}, slices.Concat(s.warnings, replicaWarnings(s.shards), s.sums.warnings(r))...)
 	return r

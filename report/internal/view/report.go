@@ -61,7 +61,7 @@ func document(r *report.Report, l layout) *Document {
 		About: []string{reconciliation(r)}, Caveats: caveats(r),
 	}
 	b.leadWithAdvice(d)
-	d.Add(b.ownerList(), b.projectedShards()) // a flag asked for these, so they come first
+	d.Add(b.evictedFamilies(), b.ownerList(), b.projectedShards()) // a flag asked for these, so they come first
 	if l.page && r.Totals.Keys > 0 {
 		d.Add(b.treemap())
 	}

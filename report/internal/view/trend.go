@@ -50,6 +50,7 @@ func (b *trendBuilder) document() *Document {
 		Title:    text.Say(b.headline()),
 		Origin:   []string{text.Counted(int64(len(b.Points)), "point"), b.when(first)},
 		Facts:    Selection(b.Settings.Filters),
+		Notices:  b.notices(),
 		Summary:  b.summary(),
 		Findings: b.findings(),
 		About: []string{"Growth is that of the keys and the keyspace tables since " + b.when(b.MeasuredFrom) +
@@ -62,6 +63,20 @@ func (b *trendBuilder) document() *Document {
 	return d
 }
 
+// doubts are the headlines of the warnings that must be read before any figure.
+var doubts = map[string]string{
+	report.WarningStale: "Out of date", report.WarningFuture: "Dated in the future", report.WarningMixedServers: "Several servers",
+}
+
+func (b *trendBuilder) notices() (notes Notes) {
+	for _, w := range b.Warnings {
+		if headline := doubts[w.Code]; headline != "" {
+			notes = append(notes, Note{Tone: Bad, Headline: headline, Detail: text.Say(text.Capitalized(w.Message), ".")})
+		}
+	}
+	return notes
+}
+
 // warnings sets apart those about earlier nights, which a long history gathers, and keeps only the last few of them.
 func (b *trendBuilder) warnings() (pressing, past []text.Phrase) {
 	const mostPast = 3
@@ -70,7 +85,7 @@ func (b *trendBuilder) warnings() (pressing, past []text.Phrase) {
 		isPast := strings.HasPrefix(w.Code, "trend-") && w.Source != "" && w.Source != last
 		if isPast {
 			past = append(past, text.Warning(w))
-		} else {
+		} else if doubts[w.Code] == "" {
 			pressing = append(pressing, text.Warning(w))
 		}
 	}

@@ -1,7 +1,7 @@
 package view
 
 import (
-	"fmt"
+	"slices"
 	"time"
 
 	"github.com/rdblens/rdblens/report"
@@ -19,41 +19,84 @@ func (b *trendBuilder) when(t time.Time) string {
 	return text.Day(t)
 }
 
-// headline answers the question: when is it full?
+// headline answers the question: when does trouble come?
 func (b *trendBuilder) headline() string {
+	failDays, fails := b.DaysUntilWritesFail()
+	fullDays, _ := b.DaysUntilFull()
 	switch {
+	case fails && b.Eviction.WritesFail:
+		return "Full, and refusing writes"
+	case fails && b.isEvicting():
+		return "Full, and writes fail on " + dayIn(*b.Eviction.WritesFailAt, failDays)
+	case b.isEvicting():
+		return "Full, and evicting keys"
 	case b.IsFull():
 		return "Full already"
+	case b.FullAt != nil && b.FullLatest == nil && len(b.Explanations) > 1:
+		return "Perhaps full on " + dayIn(*b.FullAt, fullDays)
 	case b.FullAt != nil:
-		return "Full on " + text.Day(*b.FullAt) + ", " + b.timeLeft()
+		return "Full on " + dayIn(*b.FullAt, fullDays)
 	case b.Outlook == report.OutlookGrowing:
 		return "Growing by " + text.Bytes(b.BytesPerDay) + " a day"
 	case b.Outlook == report.OutlookShrinking:
 		return "Shrinking by " + text.Bytes(-b.BytesPerDay) + " a day"
 	case b.Outlook == report.OutlookFlat:
-		return "Steady at " + text.Bytes(b.Points[b.newest()].DataBytes())
-	case b.BytesPerDayRange != nil:
+		return b.steadyHeadline()
+	case b.BytesPerDayRange != nil || b.warning(report.WarningMixedServers):
 		return "No clear trend"
 	}
 	return "Too little history for a trend"
 }
 
-func (b *trendBuilder) timeLeft() string {
-	switch days, _ := b.DaysUntilFull(); {
-	case days == 0:
-		return "within a day"
-	case days >= 2*365:
-		return "in " + text.Counted(days/365, "year")
-	default:
-		return "in " + text.Counted(days, "day")
+func (b *trendBuilder) steadyHeadline() string {
+	steady := "Steady at " + text.Bytes(b.Points[b.newest()].DataBytes())
+	switch e := &b.Explanations[0]; {
+	case b.isTight():
+		return "Steady, but " + text.Share(b.Capacity.UsedBytes, b.Capacity.MaxMemoryBytes) + " full"
+	case e.Shape == report.ShapeStep:
+		return steady + ", after a " + bySign(e.Bytes, "jump", "drop") + " on " + b.when(e.To)
+	case e.Shape == report.ShapeEnded:
+		return steady + " since " + b.when(e.To)
 	}
+	return steady
 }
 
-func (b *trendBuilder) urgency() Tone {
-	switch days, ok := b.DaysUntilFull(); {
-	case ok && days < 14:
+func dayIn(at time.Time, days int64) string {
+	switch {
+	case days == 0:
+		return text.Day(at) + ", within a day"
+	case days >= 2*365:
+		return text.Day(at) + ", in " + text.Counted(days/365, "year")
+	}
+	return text.Day(at) + ", in " + text.Counted(days, "day")
+}
+
+func bySign(n int64, up, down string) string {
+	if n < 0 {
+		return down
+	}
+	return up
+}
+
+func (b *trendBuilder) warning(code string) bool {
+	return slices.ContainsFunc(b.Warnings, func(w report.Warning) bool { return w.Code == code })
+}
+
+// isEvicting reports whether a server stays at its limit by dropping keys.
+func (b *trendBuilder) isEvicting() bool {
+	return b.IsAtLimit() && b.Eviction != nil && b.Eviction.Policy != report.NoEviction
+}
+
+// isTight reports whether so little is free that a server could fill on any day, whatever the trend.
+func (b *trendBuilder) isTight() bool {
+	return b.Capacity != nil && insight.CapacitySeverity(b.Capacity) == report.SeverityProblem
+}
+
+func urgency(days int64, comes bool) Tone {
+	switch {
+	case comes && days < 14:
 		return Bad
-	case ok && days < 60:
+	case comes && days < 60:
 		return Warn
 	}
 	return Plain
@@ -79,7 +122,14 @@ func (b *trendBuilder) summary() Summary {
 		if b.Outlook == report.OutlookFlat {
 			growth.Figure = "About 0"
 		}
-		s.Details = append(s.Details, growth.Figure+" a day ("+growth.Note+")")
+		if b.Outlook == report.OutlookUnknown {
+			growth.Figure = "Unknown"
+			s.Details = append(s.Details, growth.Note+" a day")
+		} else {
+			s.Details = append(s.Details, growth.Figure+" a day ("+growth.Note+")")
+		}
+	} else if b.warning(report.WarningMixedServers) {
+		growth.Note = "the servers are mixed"
 	}
 	used := Tile{Label: "Used", Figure: text.Bytes(newest.DataBytes() + b.FixedBytes), Note: "no limit is known"}
 	if c := b.Capacity; c != nil {
@@ -90,114 +140,45 @@ func (b *trendBuilder) summary() Summary {
 		}
 		s.Details = append(s.Details, used.Figure+" full, "+used.Note)
 	}
-	s.Tiles = []Tile{data, growth, used, b.fullTile()}
+	s.Tiles = []Tile{data, growth, used}
+	if !b.isEvicting() {
+		s.Tiles = append(s.Tiles, b.fullTile())
+	}
+	if b.Eviction != nil && b.Eviction.Policy != report.NoEviction {
+		s.Tiles = append(s.Tiles, b.writesTile())
+	}
 	return s
 }
 
+// noDate stands where a tile has no day to give. No history can promise "never".
+const noDate = "No date"
+
 func (b *trendBuilder) fullTile() Tile {
-	tile := Tile{Label: "Days until full", Figure: "Unknown", Tone: b.urgency()}
-	switch days, ok := b.DaysUntilFull(); {
-	case ok:
+	days, comes := b.DaysUntilFull()
+	tile := Tile{Label: "Days until full", Figure: "Unknown", Tone: urgency(days, comes)}
+	switch {
+	case comes:
 		tile.Figure, tile.Note = text.Count(days), "from "+b.when(b.MeasuredTo)
 	case b.Capacity == nil:
 		tile.Note = "it needs --maxmemory"
+	case b.isTight() && b.Outlook != report.OutlookShrinking:
+		tile.Figure, tile.Tone = "Any day", Bad
+		tile.Note = "only " + text.Bytes(b.Capacity.MaxMemoryBytes-b.Capacity.UsedBytes) + " is free"
 	case b.Outlook == report.OutlookUnknown:
 		tile.Note = "there is no clear trend"
 	default:
-		tile.Figure, tile.Note = "Never", "at this rate"
+		tile.Figure, tile.Note = noDate, "at this rate"
 	}
 	return tile
 }
 
-func (b *trendBuilder) findings() Notes {
-	notes := append(Notes{b.outlook()}, b.newestStep()...)
-	if b.Outlook != report.OutlookGrowing && b.Outlook != report.OutlookShrinking {
-		return notes
+func (b *trendBuilder) writesTile() Tile {
+	days, comes := b.DaysUntilWritesFail()
+	tile := Tile{Label: "Days until writes fail", Figure: noDate, Note: "under " + string(b.Eviction.Policy), Tone: urgency(days, comes)}
+	if comes {
+		tile.Figure = text.Count(days)
+	} else if b.BytesPerDayRange == nil && b.Eviction.Policy.IsVolatile() {
+		tile.Figure = "Unknown"
 	}
-	for _, f := range b.Families {
-		if f.BytesPerDay != 0 && (f.BytesPerDay > 0) == (b.BytesPerDay > 0) {
-			return append(notes, b.driver(f))
-		}
-	}
-	return notes
+	return tile
 }
-
-// outlook says how sure the forecast is, or why there is none.
-func (b *trendBuilder) outlook() Note {
-	note := Note{Tone: b.urgency()}
-	switch {
-	case b.IsFull():
-		note.Headline = "A server has reached its limit"
-		note.Detail = text.Say("It evicts keys or refuses writes, so the history no longer shows how fast the data would grow.")
-	case b.BytesPerDayRange == nil:
-		note.Headline = "There are too few points"
-		note.Detail = text.Say("Name a folder of backups or saved reports. It takes three that span an hour, and a week of them tells much more.")
-	case b.Outlook == report.OutlookUnknown:
-		note.Headline, note.Detail = "The points are too noisy", text.Say("They fit both growth and no growth.")
-		note.Detail = note.Detail.Then(b.worstCase())
-	case b.Outlook != report.OutlookGrowing:
-		note.Tone, note.Headline = Good, "The data is not growing"
-		note.Detail = text.Say("That holds for the points since ", b.when(b.MeasuredFrom), ", apart from any one-time jump.", b.worstCase())
-	case b.Capacity == nil:
-		note.Headline = "No limit is known"
-		note.Detail = text.Say("Give ").Code("--maxmemory").Then(" to learn on what day the server is full.")
-	case b.FullAt == nil:
-		note.Tone, note.Headline, note.Detail = Good, "There is plenty of room", text.Say("At this rate, the limit is over a century away.")
-	default:
-		note.Headline = "Probably full " + b.fullRange()
-		note.Detail = text.Say("There is room for ", text.Bytes(max(0, b.FullDataBytes-b.DataBytes)), " more data.")
-	}
-	return note
-}
-
-// newestStep warns of a jump or drop in the newest point, since only a later one can show whether it lasts.
-func (b *trendBuilder) newestStep() Notes {
-	for _, e := range b.Events {
-		if e.Pattern == nil && e.SavedAt.Equal(b.MeasuredTo) {
-			return Notes{{
-				Tone: Warn, Headline: "The newest point is a " + string(e.Kind) + " of " + text.Bytes(abs(e.AfterBytes-e.BeforeBytes)),
-				Detail: text.Say("It is taken to last. The next backup will show whether it does."),
-			}}
-		}
-	}
-	return nil
-}
-
-// worstCase is empty unless the high end of the range would fill a server within a year.
-func (b *trendBuilder) worstCase() string {
-	if b.FullEarliest == nil || b.FullEarliest.Sub(b.MeasuredTo) > 365*day {
-		return ""
-	}
-	return " At the worst, a server is full on " + text.Day(*b.FullEarliest) + "."
-}
-
-func (b *trendBuilder) fullRange() string {
-	earliest := text.Day(*b.FullEarliest)
-	switch {
-	case b.FullLatest == nil:
-		return "on " + earliest + " or later"
-	case text.Day(*b.FullLatest) == earliest:
-		return "on " + earliest
-	}
-	return fmt.Sprintf("between %s and %s", earliest, text.Day(*b.FullLatest))
-}
-
-func (b *trendBuilder) driver(f report.TrendFamily) Note {
-	noun, verb := "growth", "gains"
-	if f.BytesPerDay < 0 {
-		noun, verb = "fall", "loses"
-	}
-	var alike int64
-	for _, other := range b.Families {
-		if (other.BytesPerDay > 0) == (f.BytesPerDay > 0) {
-			alike += abs(other.BytesPerDay)
-		}
-	}
-	return Note{
-		Headline: "One family makes " + text.Share(abs(f.BytesPerDay), alike) + " of the " + noun,
-		Detail: text.Say().Name(f.Pattern).
-			Then(" ", verb, " ", text.Bytes(abs(f.BytesPerDay)), " a day, and holds ", text.Bytes(f.MemoryBytes[b.newest()]), "."),
-	}
-}
-
-func abs(n int64) int64 { return max(n, -n) }

@@ -18,19 +18,21 @@ const (
 
 func (b *trendBuilder) families() Section {
 	t := &Table{NameTitle: "Family", Code: true, Columns: []Column{
-		{Title: "A day"}, {Title: "History", Words: true, Drop: 1}, {Title: "First", Drop: 2, Sum: SumOfBytes}, {Title: "Now", Sum: SumOfBytes},
+		{Title: "A day", Sum: SumOfSignedBytes}, {Title: "History", Words: true, Drop: 1}, {Title: "First", Drop: 2, Sum: SumOfBytes}, {Title: "Now", Sum: SumOfBytes},
 	}}
 	cells := func(f report.TrendFamily) []Cell {
 		var perDay, history, first Cell
 		if len(b.usable) > 1 {
-			perDay, history = Signed(f.BytesPerDay, text.Bytes), Sparkline(b.memoryOf(f), sparkWidth)
-			first = Bytes(f.MemoryBytes[b.usable[0]])
+			history, first = Sparkline(b.memoryOf(f), sparkWidth), Bytes(f.MemoryBytes[b.usable[0]])
+		}
+		if b.Outlook != report.OutlookUnknown {
+			perDay = Signed(f.BytesPerDay, text.Bytes)
 		}
 		now := Bytes(f.MemoryBytes[b.newest()])
 		switch {
 		case now.Value == 0:
 			perDay = Cell{Text: string(report.EventGone), Tone: Muted}
-		case abs(f.BytesPerDay)*slightDays < b.DataBytes:
+		case abs(f.BytesPerDay)*slightDays < b.DataBytes || b.isNoise(f):
 			perDay.Tone = Muted
 		}
 		return []Cell{perDay, history, first, now}
@@ -39,13 +41,30 @@ func (b *trendBuilder) families() Section {
 	for _, f := range shown {
 		t.Add(f.Pattern, cells(f)...)
 	}
+	if tables := b.tables(); b.Outlook != report.OutlookUnknown && abs(tables.BytesPerDay)*100 > abs(b.BytesPerDay) {
+		t.Add(tables.Pattern, cells(tables)...)
+	}
 	t.AddRemainder(int64(len(rest)), "family", "families", cells(b.sum(rest))...)
 	section := t.Section("Families", "the fastest change first")
-	if len(b.usable) == 1 {
+	if b.Outlook == report.OutlookUnknown {
 		section.Aside = ""
 	}
 	section.Link = "Families"
 	return section
+}
+
+// isNoise reports whether a family's change is within the range of a level whole.
+func (b *trendBuilder) isNoise(f report.TrendFamily) bool {
+	return b.Outlook == report.OutlookFlat && abs(f.BytesPerDay) <= max(b.BytesPerDayRange.High, -b.BytesPerDayRange.Low)
+}
+
+// tables returns the keyspace tables as a family, with which the rows add up to the whole.
+func (b *trendBuilder) tables() report.TrendFamily {
+	tables := report.TrendFamily{Pattern: "(keyspace tables)", BytesPerDay: b.BytesPerDay - b.sum(b.Families).BytesPerDay}
+	for i := range b.Points {
+		tables.MemoryBytes = append(tables.MemoryBytes, b.Points[i].KeyspaceTableBytes)
+	}
+	return tables
 }
 
 func (b *trendBuilder) memoryOf(f report.TrendFamily) []int64 {
@@ -103,6 +122,7 @@ func trendSubject(e report.TrendEvent) string {
 
 var leftOutLabels = map[report.LeftOut]string{
 	report.LeftOutEmpty: "empty backup", report.LeftOutPartial: "partial backup", report.LeftOutMissingShard: "missing shard",
+	report.LeftOutFuture: "wrong clock",
 }
 
 // kindOf tells a failed backup from a drop in the data.

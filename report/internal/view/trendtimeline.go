@@ -19,8 +19,11 @@ func (b *trendBuilder) timeline() Section {
 			t.Caption = "the first shard reaches " + t.Caption
 		}
 	}
-	if r := b.BytesPerDayRange; r != nil && !b.IsFull() {
+	if r := b.BytesPerDayRange; r != nil && !b.IsFull() && !b.isEvicting() {
 		t.Forecast = &Forecast{Start: b.DataBytes + b.FixedBytes, PerDay: b.BytesPerDay, Low: r.Low, High: r.High, FullAt: b.FullAt}
+		if b.Outlook == report.OutlookFlat || b.Outlook == report.OutlookUnknown {
+			t.Forecast.PerDay = 0
+		}
 	}
 	return Section{Title: "Memory by family", Aside: "point at the chart for the figures of a day", Link: "Chart", Blocks: []Block{t}}
 }
