@@ -1,5 +1,10 @@
 package report
 
+import (
+	"cmp"
+	"math"
+)
+
 // A Backlog says how far a stream's consumer group was behind at the time of the save.
 type Backlog struct {
 	Pending int64 `json:"pending"` // entries delivered, but not acknowledged
@@ -11,10 +16,20 @@ type Backlog struct {
 	OldestPendingSeconds *int64 `json:"oldest_pending_seconds"`
 	// SilentSeconds is the time since any consumer was last heard from. It is null with no consumers.
 	SilentSeconds *int64 `json:"silent_seconds"`
+	// LastReadSeconds is the time since an entry was last delivered. It is absent if none ever was, and in older reports.
+	LastReadSeconds *int64 `json:"last_read_seconds,omitempty"`
 }
 
 // Behind returns the number of entries that the group has yet to deal with.
 func (b *Backlog) Behind() int64 { return b.Pending + b.Lag }
+
+// IsStuck reports whether the group has work to do, and has stopped reading. One that
+// still reads is not stuck, however much it has in flight. This is what the word means in every command.
+func (b *Backlog) IsStuck() bool {
+	const many, quarterHour, hour = 1000, 15 * 60, 60 * 60
+	stopped := *cmp.Or(b.LastReadSeconds, b.SilentSeconds, b.OldestPendingSeconds, new(int64(math.MaxInt64)))
+	return b.Pending >= many && stopped > quarterHour || (b.Pending > 0 || b.Lag >= many) && stopped > hour
+}
 
 // A GroupBacklog is the Backlog of one group of one stream.
 type GroupBacklog struct {
@@ -29,10 +44,4 @@ type GroupBacklog struct {
 // KeyRow returns the stream's row, with only the fields that name it.
 func (g *GroupBacklog) KeyRow() *Key {
 	return &Key{DB: g.DB, KeyName: g.KeyName, Source: g.Source, Type: "stream"}
-}
-
-// Readers are the consumer groups of one stream that are behind. Like a [KeyView], they are borrowed.
-type Readers struct {
-	// Groups are those furthest behind, the worst first. Of each, only Group and Backlog are set.
-	Groups []GroupBacklog
 }

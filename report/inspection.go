@@ -188,20 +188,9 @@ type StreamOutline struct {
 type StreamGroup struct {
 	Name            Excerpt          `json:"name"`
 	LastDeliveredID string           `json:"last_delivered_id"`
-	Pending         int64            `json:"pending"` // delivered but not acknowledged
 	OldestPendingID string           `json:"oldest_pending_id,omitempty"`
-	ConsumerCount   int64            `json:"consumer_count"`
 	Consumers       []StreamConsumer `json:"consumers"` // those with the most pending entries, most first
-	// The rest is as in a Backlog.
-	Lag                  int64  `json:"lag"`
-	LagEstimated         bool   `json:"lag_estimated,omitempty"`
-	OldestPendingSeconds *int64 `json:"oldest_pending_seconds"`
-	SilentSeconds        *int64 `json:"silent_seconds"`
-}
-
-// Backlog returns how far the group is behind.
-func (g *StreamGroup) Backlog() Backlog {
-	return Backlog{g.Pending, g.Lag, g.LagEstimated, g.ConsumerCount, g.OldestPendingSeconds, g.SilentSeconds}
+	Backlog
 }
 
 // A StreamConsumer is a member of a StreamGroup.

@@ -23,11 +23,12 @@ type streamMeter struct {
 	inConsumer bool
 	union      pendingUnion
 
-	groupBytes []int64 // of the first maxSizedGroups
+	groupBytes []int64 // of the first PricedGroups
 	groupStart int64   // the total before the current group
 }
 
-const maxSizedGroups = 1024
+// PricedGroups is how many groups of a stream [Meter.GroupBytes] knows.
+const PricedGroups = 1024
 
 func newStreamMeter(m *Model) streamMeter {
 	sizer := raxSizer{classes: &m.sizeClasses}
@@ -112,7 +113,7 @@ func (s *streamMeter) endGroup() {
 		return
 	}
 	s.total.add(s.sideRax(s.consumers.end()))
-	if len(s.groupBytes) < maxSizedGroups {
+	if len(s.groupBytes) < PricedGroups {
 		s.groupBytes = append(s.groupBytes, s.total.bytes-s.groupStart)
 	}
 }

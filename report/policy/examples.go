@@ -47,7 +47,7 @@ func copyKey(k *scan.Key) *keyCopy {
 	copied := &keyCopy{Key: *k, nameLength: len(k.Key), slot: keyname.Slot(k.Key)}
 	copied.Entry = &entry
 	if k.Readers != nil {
-		copied.Readers = &report.Readers{Groups: slices.Clone(k.Readers.Groups)}
+		copied.Readers = &scan.Readers{Groups: slices.Clone(k.Readers.Groups)}
 	}
 	return copied
 }

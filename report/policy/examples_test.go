@@ -63,7 +63,7 @@ func TestACutNameIsMarkedInEveryRow(t *testing.T) {
 		e := example{key: copyKey(&scan.Key{
 			Entry:   &parser.Entry{Key: slices.Repeat([]byte("s"), length), Type: parser.Stream},
 			Origin:  new(report.Origin),
-			Readers: &report.Readers{Groups: make([]report.GroupBacklog, 1)},
+			Readers: &scan.Readers{Groups: make([]report.GroupBacklog, 1)},
 		})}
 		if key, group := e.Row().KeyTruncated, e.Backlogs()[0].KeyTruncated; key != want || group != want {
 			t.Errorf("a name of %d bytes is cut: %t in its row, and %t in its group's", length, key, group)

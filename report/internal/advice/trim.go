@@ -1,10 +1,9 @@
 package advice
 
 import (
-	"math"
-
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/scan"
 	"github.com/rdblens/rdblens/report/memory"
 )
 
@@ -23,9 +22,6 @@ type trimmer struct {
 	nodes            nodeLog
 
 	entriesAdded int64
-	needed       parser.StreamID // the oldest entry that a group has yet to read or acknowledge
-	neededBy     []byte
-	group        []byte // the current one
 
 	store         *jobStore // that the sorted set is an index of, or nil
 	keep, members int64
@@ -40,7 +36,7 @@ func (t *trimmer) Begin(e *parser.Entry) parser.Detail {
 		t.nodes.reset()
 		return parser.Outline
 	case e.Type == parser.Stream:
-		t.active, t.needed, t.neededBy = true, parser.StreamID{Ms: math.MaxUint64}, t.neededBy[:0]
+		t.active = true
 		t.nodes.reset()
 		return t.meter.Begin(e)
 	case e.Type == parser.ZSet && e.Elements > leastJobs:
@@ -80,28 +76,19 @@ func (t *trimmer) Node(n *parser.Node) {
 
 func (t *trimmer) StreamState(s *parser.StreamState) { t.entriesAdded = s.EntriesAdded }
 
-func (t *trimmer) Group(g *parser.Group) {
-	t.group = append(t.group[:0], g.Name[:min(len(g.Name), report.MaxKeyBytes)]...)
-	t.need(g.LastDelivered)
-}
-
-func (t *trimmer) Delivery(d *parser.Delivery) { t.need(d.ID) }
-
-func (t *trimmer) need(id parser.StreamID) {
-	if id.Compare(t.needed) < 0 {
-		t.needed, t.neededBy = id, append(t.neededBy[:0], t.group...)
-	}
-}
+// Delivery completes [parser.StreamVisitor].
+func (t *trimmer) Delivery(*parser.Delivery) {}
 
 // measure takes an index of jobs, or a key of over trimAbove elements.
-func (t *trimmer) measure(e *parser.Entry, cost memory.Cost) finding {
+func (t *trimmer) measure(k *scan.Key) finding {
+	e, cost := k.Entry, k.Cost
 	switch {
 	case t.store != nil && t.keep == 0:
 		return finding{saves: cost.Bytes}
 	case e.Type == parser.List:
 		return finding{saves: int64(float64(cost.Bytes) * t.listShare(e.Elements))}
 	case e.Type == parser.Stream:
-		return t.measureStream(e)
+		return t.measureStream(e, k.Readers)
 	}
 	return finding{saves: cost.Bytes - t.meter.Measure(e).Bytes}
 }
@@ -115,15 +102,15 @@ func (t *trimmer) listShare(elements int64) float64 {
 }
 
 // measureStream counts whole nodes, since a server frees no others.
-func (t *trimmer) measureStream(e *parser.Entry) finding {
+func (t *trimmer) measureStream(e *parser.Entry, readers *scan.Readers) finding {
 	if t.entriesAdded-e.Elements > e.Elements/10 {
 		return finding{} // something trims it already
 	}
 	var found finding
 	cut, _ := t.nodes.lastMark(func(m mark) bool { return m.elements > e.Elements-trimKeep })
-	if cut.next.Compare(t.needed) > 0 {
-		cut, _ = t.nodes.lastMark(func(m mark) bool { return m.next.Compare(t.needed) > 0 })
-		found.group = string(t.neededBy)
+	if readers != nil && cut.next.Compare(readers.Slowest.Needs()) > 0 {
+		cut, _ = t.nodes.lastMark(func(m mark) bool { return m.next.Compare(readers.Slowest.Needs()) > 0 })
+		found.group = readers.Slowest.Name
 	}
 	found.saves = int64(float64(t.meter.Measure(e).Bytes) * float64(cut.bytes) / float64(t.nodes.end.bytes))
 	return found

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/report/internal/scan"
 	"github.com/rdblens/rdblens/report/memory"
 )
 
@@ -41,11 +42,9 @@ func TestStreamTrimStopsAtWhatGroupsNeed(t *testing.T) {
 		}
 		e.Elements = entries
 		trimmer.StreamState(&parser.StreamState{EntriesAdded: int64(c.added)})
-		trimmer.Group(&parser.Group{Name: []byte("g"), LastDelivered: parser.StreamID{Ms: c.delivered}})
-		if c.oldestPending > 0 {
-			trimmer.Delivery(&parser.Delivery{ID: parser.StreamID{Ms: c.oldestPending}})
-		}
-		found := trimmer.measure(e, memory.Cost{})
+		slowest := scan.Group{Name: "g", LastDelivered: parser.StreamID{Ms: c.delivered}, OldestPending: parser.StreamID{Ms: c.oldestPending}}
+		slowest.Pending = int64(min(c.oldestPending, 1))
+		found := trimmer.measure(&scan.Key{Entry: e, Readers: &scan.Readers{Slowest: slowest}})
 		if share := float64(found.saves) / (nodes * nodeBytes); math.Abs(share-c.wantShare) > 0.02*c.wantShare || found.group != c.wantGroup {
 			t.Errorf("%s: it frees %.3f, held back by %q; want %.3f and %q", name, share, found.group, c.wantShare, c.wantGroup)
 		}
@@ -58,7 +57,7 @@ func TestListTrimKeepsTheHeavierEnd(t *testing.T) {
 	trimmer.Node(&parser.Node{Bytes: 100_000, Elements: 9000})
 	trimmer.Node(&parser.Node{Bytes: 300_000, Elements: 1000})
 	e.Elements = 10_000
-	if got := trimmer.measure(e, memory.Cost{Bytes: 400_000}).saves; got < 99_000 || got > 101_000 {
+	if got := trimmer.measure(&scan.Key{Entry: e, Cost: memory.Cost{Bytes: 400_000}}).saves; got < 99_000 || got > 101_000 {
 		t.Errorf("it frees %d, want the 100,000 bytes of the light items", got)
 	}
 }

@@ -38,7 +38,7 @@ func stuckGroup(it item) wording {
 	f := &it.Facts
 	t := wording{
 		effort: report.EffortCommand,
-		summary: fmt.Sprintf("The group %s of %s looks stuck, with %s pending, the oldest delivered %s before the save.",
+		summary: fmt.Sprintf("The group %s of %s has %s pending, the oldest delivered %s before the save.",
 			f.Group, it.Pattern, text.Elements(f.Pending, "stream"), text.Seconds(f.PendingSeconds)),
 		condition: "Nothing will read with this group again. If something should, restart its consumers: acknowledging the entries frees as much, and loses nothing.",
 		how:       []string{it.redisCLI("XINFO CONSUMERS", f.Key, f.Group)},

@@ -18,7 +18,7 @@ type worker struct {
 	packer    *packer
 	trimmer   *trimmer
 	elements  *elementWatcher
-	groups    *groupWatcher
+	meter     *memory.Meter // the lane's
 
 	packing packingSums
 	upgrade sum
@@ -35,14 +35,14 @@ type offer struct {
 func (a *Advisor) newWorker(d *dump) *worker {
 	return &worker{
 		advisor: a, collector: a.samples.NewCollector(d.origin), newest: d.newest.NewMeter(), packer: newPacker(d.model),
-		trimmer: &trimmer{meter: d.model.NewMeter()}, groups: &groupWatcher{meter: d.model.NewMeter()}, packing: packingSums{},
+		trimmer: &trimmer{meter: d.model.NewMeter()}, packing: packingSums{},
 		elements: &elementWatcher{clock: d.origin.Clock},
 	}
 }
 
 // Visitors implements [scan.VisitingWorker].
 func (w *worker) Visitors() []parser.Visitor {
-	others, _ := parser.MultiVisitor(w.newest, w.packer, w.trimmer, w.elements, w.groups).(fullVisitor) // it always is one
+	others, _ := parser.MultiVisitor(w.newest, w.packer, w.trimmer, w.elements).(fullVisitor) // it always is one
 	return []parser.Visitor{w.collector, collectionsOnly{others}}
 }
 
@@ -63,6 +63,9 @@ func (v collectionsOnly) Begin(e *parser.Entry) parser.Detail {
 
 // SetWait implements [scan.OrderedWorker].
 func (w *worker) SetWait(waitForTurn func() error) { w.waitForTurn = waitForTurn }
+
+// SetMeter implements [scan.MeteredWorker].
+func (w *worker) SetMeter(m *memory.Meter) { w.meter = m }
 
 // Add implements [scan.Worker].
 func (w *worker) Add(k *scan.Key) {
@@ -98,14 +101,16 @@ func (w *worker) addCollection(k *scan.Key) {
 	}
 	switch use := w.elements.use(k.Entry); {
 	case w.trimmer.store != nil:
-		w.offer(&a.jobIndexes, k, w.trimmer.measure(k.Entry, k.Cost))
+		w.offer(&a.jobIndexes, k, w.trimmer.measure(k))
 	case use == waitingWork && k.Elements-w.elements.toCome >= leastWaiting:
 		w.queues = longest(w.queues, queueOf(k, w.elements))
 	case w.trimmer.active && k.Elements > trimAbove && (use == pastRecords || k.Type == parser.Stream):
-		w.offer(&a.trimmable, k, w.trimmer.measure(k.Entry, k.Cost))
+		w.offer(&a.trimmable, k, w.trimmer.measure(k))
 	}
-	for _, group := range w.groups.stuck(k.Entry, k.Origin.Clock) {
-		w.offer(&a.groups, k, group)
+	if k.Readers != nil {
+		for i := range k.Readers.Stuck {
+			w.offer(&a.groups, k, stuckGroupFinding(&k.Readers.Stuck[i], w.meter))
+		}
 	}
 }
 

@@ -7,15 +7,8 @@ import (
 	"github.com/rdblens/rdblens/report/internal/text"
 )
 
-// IsStuck reports whether a consumer group has stopped, or has let much work pile up unacknowledged.
-func IsStuck(b *report.Backlog) bool {
-	const many, hour = 1000, 3600
-	silent := b.SilentSeconds == nil || *b.SilentSeconds > hour
-	return b.Pending >= many || b.OldestPendingSeconds != nil && *b.OldestPendingSeconds > hour || b.Lag >= many && silent
-}
-
 func stuckGroups(r *report.Report) *Insight {
-	stuck := slices.DeleteFunc(slices.Clone(r.StreamGroups), func(g report.GroupBacklog) bool { return !IsStuck(&g.Backlog) })
+	stuck := slices.DeleteFunc(slices.Clone(r.StreamGroups), func(g report.GroupBacklog) bool { return !g.IsStuck() })
 	if len(stuck) == 0 {
 		return nil
 	}
@@ -36,6 +29,8 @@ func describeBacklog(b *report.Backlog) string {
 		return "has " + text.Elements(b.Pending, "stream") + " pending, the oldest for " + text.Seconds(*b.OldestPendingSeconds)
 	case b.Pending > 0:
 		return "has " + text.Elements(b.Pending, "stream") + " pending"
+	case b.LastReadSeconds != nil:
+		return "has " + text.Elements(b.Lag, "stream") + " to read, and has read none for " + text.Seconds(*b.LastReadSeconds)
 	case b.SilentSeconds == nil:
 		return "has " + text.Elements(b.Lag, "stream") + " to read, and no consumer"
 	}

@@ -26,17 +26,17 @@ func SplitAdvice(key *report.Key, limits report.BigLimits, separator string) str
 	if plan.OversizedElements == 0 {
 		return DescribeSplit(key.Type, &plan)
 	}
-	advice := fmt.Sprintf("one %s alone is %s: move it out", text.ElementNoun(key.Type), text.Bytes(key.LargestElementBytes))
+	advice := fmt.Sprintf("one %s alone is %s, and could move out", text.ElementNoun(key.Type), text.Bytes(key.LargestElementBytes))
 	if plan.OversizedElements > 1 {
-		advice += ", and the others over " + text.Bytes(limits.CollectionBytes)
+		advice += ", as could the others over " + text.Bytes(limits.CollectionBytes)
 	}
 	if plan.Parts > 1 {
-		advice += ", then " + DescribeSplit(key.Type, &plan)
+		advice += "; then " + DescribeSplit(key.Type, &plan)
 	}
 	return advice
 }
 
-// DescribeSplit says in words what parts a plan makes of a key.
+// DescribeSplit says in words what parts a plan makes of a key. Only code that owns a key can look for it under other names.
 func DescribeSplit(keyType string, plan *report.Split) string {
 	names := plan.FirstName + " to " + plan.LastName
 	switch {
@@ -45,11 +45,11 @@ func DescribeSplit(keyType string, plan *report.Split) string {
 	case plan.Parts <= 1:
 		return "no split brings it under the limits"
 	case plan.Method == report.SplitBuckets:
-		return fmt.Sprintf("split into %s by hash of %s, %s", text.Counted(plan.Parts, "bucket"), text.ElementNoun(keyType), names)
+		return fmt.Sprintf("its author could split it into %s by hash of %s, %s", text.Counted(plan.Parts, "bucket"), text.ElementNoun(keyType), names)
 	}
 	length := text.Elements(plan.PerSlice, keyType)
 	if keyType == "string" {
 		length = text.Bytes(plan.PerSlice)
 	}
-	return fmt.Sprintf("split into %s of %s, %s", text.Counted(plan.Parts, "slice"), length, names)
+	return fmt.Sprintf("its author could split it into %s of %s, %s", text.Counted(plan.Parts, "slice"), length, names)
 }

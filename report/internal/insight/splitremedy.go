@@ -15,9 +15,9 @@ func Remedy(key *report.Key, limits report.BigLimits) string {
 		return moduleRemedies[key.Type]
 	case key.LargestElementBytes > limits.CollectionBytes: // no cap helps until that element has moved out
 	case key.Type == "stream":
-		return "cap it: write with XADD MAXLEN, and drop old entries with rdblens plan trim"
+		return "if nobody needs its old entries, its author can cap it with XADD MAXLEN"
 	case key.Type == "list":
-		return "cap it with LTRIM if it is a log; if it is a queue, its consumers have fallen behind"
+		return "if it is a queue, its consumers have fallen behind; if it is a log, its author can cap it"
 	}
 	return ""
 }
@@ -25,8 +25,8 @@ func Remedy(key *report.Key, limits report.BigLimits) string {
 const filterRemedy = "its size follows from the capacity that it was reserved with: rdblens show tells how full it is"
 
 var moduleRemedies = map[string]string{
-	"ReJSON-RL": "read it by path, or move its largest path, which rdblens show names, into keys of its own",
-	"TSDB-TYPE": "read it by range, and cap it with TS.ALTER RETENTION once a compaction rule keeps what is older",
+	"ReJSON-RL": "read it by path; its author could move its largest path, which rdblens show names, into keys of its own",
+	"TSDB-TYPE": "read it by range; if nobody needs its old samples, its author can cap it with TS.ALTER RETENTION",
 	"MBbloom--": filterRemedy, "MBbloomCF": filterRemedy, "bloomfltr": filterRemedy,
 }
 
@@ -34,15 +34,17 @@ func stringRemedy(key *report.Key) string {
 	switch key.Format {
 	case report.FormatHyperLogLog:
 		return "leave it: a HyperLogLog never grows past 12 KiB"
-	case report.FormatGzip, report.FormatZlib, report.FormatZstd:
+	case report.FormatGzip, report.FormatZlib, report.FormatZstd, report.FormatLZ4, report.FormatSnappy:
 		return "it is compressed already: store less in it, or keep it outside the server"
 	case report.FormatJSON:
-		return "compress it, or leave out the paths that readers do not need"
+		return "its author could compress it, or leave out the paths that readers do not need"
 	case report.FormatBinary:
 		if key.Library == "" {
 			return "" // slices suit a bitmap, or a file that is read by ranges
 		}
+	case "", report.FormatMixed: // it may be a bitmap or a HyperLogLog, which must not be compressed
+		return "what would shrink it depends on its format, which rdblens show tells"
 	default:
 	}
-	return "compress it, or store less in it"
+	return "its author could compress it, or store less in it"
 }

@@ -39,13 +39,15 @@ type elementStats struct {
 // newElementStats returns elementStats whose lists each hold the given number of rows.
 func newElementStats(typ parser.Type, rows int, limits report.BigLimits, nowMs int64) *elementStats {
 	list := topList[report.Element]{size: rows}
-	return &elementStats{
+	s := &elementStats{
 		typ: typ, nowMs: nowMs, minBytes: math.MaxInt64, measurer: insight.NewSplitMeasurer(limits),
 		largest: list, first: list, soonest: list,
 		scores:    report.ScoreRange{Min: report.Score(math.Inf(1)), Max: report.Score(math.Inf(-1))},
 		fieldTTLs: report.FieldTTLs{EarliestMs: math.MaxInt64, LatestMs: math.MinInt64},
-		stream:    streamStats{tracker: scan.NewBacklogTracker(nowMs), groups: topList[report.StreamGroup]{size: rows}},
+		stream:    streamStats{groups: topList[report.StreamGroup]{size: rows}, consumers: topList[report.StreamConsumer]{size: listedConsumers}},
 	}
+	s.stream.tracker = scan.NewGroupTracker(nowMs, s.stream.addGroup)
+	return s
 }
 
 func (s *elementStats) addElement(e *parser.Element) {

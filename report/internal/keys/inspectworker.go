@@ -90,14 +90,14 @@ func (w *inspectWorker) ModuleItem(item *parser.ModuleItem) {
 }
 
 func (w *inspectWorker) Node(*parser.Node)           {}
-func (w *inspectWorker) Group(g *parser.Group)       { w.stats.stream.addGroup(g) }
+func (w *inspectWorker) Group(g *parser.Group)       { w.stats.stream.tracker.Group(g) }
 func (w *inspectWorker) Consumer(c *parser.Consumer) { w.stats.stream.addConsumer(c) }
-func (w *inspectWorker) Pending(id parser.StreamID)  { w.stats.stream.addPending(id) }
-func (w *inspectWorker) Delivery(d *parser.Delivery) { w.stats.stream.tracker.AddDelivery(d) }
+func (w *inspectWorker) Pending(parser.StreamID)     {}
+func (w *inspectWorker) Delivery(d *parser.Delivery) { w.stats.stream.tracker.Delivery(d) }
 
 func (w *inspectWorker) StreamState(s *parser.StreamState) {
 	w.stats.endEntry()
-	w.stats.stream.tracker.SetState(s)
+	w.stats.stream.tracker.StreamState(s)
 }
 
 func (w *inspectWorker) Add(k *scan.Key) {

@@ -22,9 +22,8 @@ type streamStats struct {
 	entryBytes int64
 	fields     [listedEntryFields][2]textHead
 
-	tracker   *scan.BacklogTracker
-	group     *report.StreamGroup // the open one
-	consumers topList[report.StreamConsumer]
+	tracker   *scan.GroupTracker
+	consumers topList[report.StreamConsumer] // of the open group
 	groups    topList[report.StreamGroup]
 }
 
@@ -65,41 +64,29 @@ func (s *streamStats) describeEntry() report.Element {
 	return entry
 }
 
-func (s *streamStats) addGroup(g *parser.Group) {
-	s.endGroup()
-	s.tracker.BeginGroup(g)
-	s.outline.GroupCount++
-	s.outline.Pending += g.Pending
-	s.group = &report.StreamGroup{Name: excerptOf(g.Name), LastDeliveredID: g.LastDelivered.String(), Pending: g.Pending}
-	s.consumers = topList[report.StreamConsumer]{size: listedConsumers}
-}
-
-func (s *streamStats) addPending(id parser.StreamID) {
-	if s.group.OldestPendingID == "" {
-		s.group.OldestPendingID = id.String()
-	}
-}
-
 func (s *streamStats) addConsumer(c *parser.Consumer) {
-	s.tracker.AddConsumer(c)
+	s.tracker.Consumer(c)
 	s.consumers.offer(c.Pending, func() report.StreamConsumer {
 		return report.StreamConsumer{Name: excerptOf(c.Name), Pending: c.Pending, SeenAtMs: c.SeenAt}
 	})
 }
 
-func (s *streamStats) endGroup() {
-	g := s.group
-	if g == nil {
-		return
-	}
-	b := s.tracker.Backlog()
-	g.Consumers, g.ConsumerCount = s.consumers.list(), b.ConsumerCount
-	g.Lag, g.LagEstimated, g.OldestPendingSeconds, g.SilentSeconds = b.Lag, b.LagEstimated, b.OldestPendingSeconds, b.SilentSeconds
-	s.groups.offer(min(g.Pending, math.MaxInt32)<<32|min(g.Lag, math.MaxUint32), func() report.StreamGroup { return *g })
+// addGroup follows the group's consumers.
+func (s *streamStats) addGroup(g *scan.Group) {
+	s.outline.GroupCount++
+	s.outline.Pending += g.Pending
+	s.groups.offer(min(g.Pending, math.MaxInt32)<<32|min(g.Lag, math.MaxUint32), func() report.StreamGroup {
+		group := report.StreamGroup{Name: excerptOf([]byte(g.Name)), LastDeliveredID: g.LastDelivered.String(), Consumers: s.consumers.list(), Backlog: g.Backlog}
+		if g.Pending > 0 {
+			group.OldestPendingID = g.OldestPending.String()
+		}
+		return group
+	})
+	s.consumers = topList[report.StreamConsumer]{size: listedConsumers}
 }
 
 func (s *streamStats) finish() *report.StreamOutline {
-	s.endGroup()
+	s.tracker.EndStream()
 	if s.outline.FirstID != "" {
 		s.outline.LastID = s.id.String()
 	}

@@ -22,7 +22,7 @@ type Key struct {
 	Expired bool  // by the time of the save
 	TTLMs   int64 // left at the time of the save, if the key expires
 	Origin  *report.Origin
-	Readers *report.Readers // nil unless it is a stream with a consumer group that is behind
+	Readers *Readers // nil unless it is a stream with a consumer group that is behind
 	// Selected is false only after [Scan.PassUnselected].
 	Selected bool
 }

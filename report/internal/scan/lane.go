@@ -24,7 +24,7 @@ type lane struct {
 
 func newLane(s *Scan, newWorkers []func() Worker, waitForTurn func(number int) error) *lane {
 	l := &lane{scan: s, key: Key{Origin: s.origin}, clockMs: s.origin.Clock.UnixMilli(), passedHead: true}
-	l.meter = &streamMeter{Meter: s.model.NewMeter(), tracker: NewBacklogTracker(l.clockMs)}
+	l.meter = newStreamMeter(s.model, l.clockMs)
 	visitors := []parser.Visitor{l.meter}
 	if search := s.selector.Search; search != nil {
 		l.search = &laneSearch{Finder: search.NewFinder(), table: s.unsearched, unsearched: s.unsearched.NewBuffer()}

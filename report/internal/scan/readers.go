@@ -7,15 +7,41 @@ import (
 	"github.com/rdblens/rdblens/report/memory"
 )
 
+// Readers are the consumer groups of one stream that are behind. Like their [Key], they are borrowed.
+type Readers struct {
+	Groups  WorstGroups // of each, only Group and Backlog are set
+	Stuck   []Group     // among the first that the meter prices
+	Slowest Group       // the one that needs the oldest entry
+}
+
+// add enters a group, if it is behind.
+func (r *Readers) add(g *Group) {
+	if g.Behind() == 0 {
+		return
+	}
+	if len(r.Groups) == 0 || g.Needs().Compare(r.Slowest.Needs()) < 0 {
+		r.Slowest = *g
+	}
+	if g.IsStuck() && g.Index < memory.PricedGroups {
+		r.Stuck = append(r.Stuck, *g)
+	}
+	if r.Groups.Admits(g.Behind()) {
+		r.Groups.Add(report.GroupBacklog{Group: text.Printable(g.Name[:min(len(g.Name), report.MaxExcerptBytes)]), Backlog: g.Backlog})
+	}
+}
+
 // A streamMeter is a meter that also follows consumer groups. Joining a second visitor would cost every key a call.
 type streamMeter struct {
 	*memory.Meter
-	tracker *BacklogTracker
+	groups *GroupTracker
+	// open gathers the groups of the stream that is being read, and ended has those of the one before.
+	open, ended Readers
+}
 
-	group   []byte // the name of the open one
-	inGroup bool
-	worst   WorstGroups
-	readers report.Readers
+func newStreamMeter(model *memory.Model, clockMs int64) *streamMeter {
+	m := &streamMeter{Meter: model.NewMeter()}
+	m.groups = NewGroupTracker(clockMs, m.open.add)
+	return m
 }
 
 // Begin and Element are spelt out, since the compiler inlines nothing into a promoted method.
@@ -25,41 +51,31 @@ func (m *streamMeter) Element(e *parser.Element)           { m.Meter.Element(e) 
 func (m *streamMeter) Node(n *parser.Node) {
 	m.Meter.Node(n)
 	if n.Base != (parser.StreamID{}) { // a list's node has none, and no entry has the ID 0-0
-		m.tracker.AddEntries(n.Base, n.Elements)
+		m.groups.AddEntries(n.Base, n.Elements)
 	}
 }
 
-func (m *streamMeter) StreamState(s *parser.StreamState) { m.tracker.SetState(s) }
-func (m *streamMeter) Delivery(d *parser.Delivery)       { m.tracker.AddDelivery(d) }
+func (m *streamMeter) StreamState(s *parser.StreamState) { m.groups.StreamState(s) }
+func (m *streamMeter) Delivery(d *parser.Delivery)       { m.groups.Delivery(d) }
 
 func (m *streamMeter) Group(g *parser.Group) {
 	m.Meter.Group(g)
-	m.endGroup()
-	m.group, m.inGroup = append(m.group[:0], g.Name[:min(len(g.Name), report.MaxExcerptBytes)]...), true
-	m.tracker.BeginGroup(g)
+	m.groups.Group(g)
 }
 
 func (m *streamMeter) Consumer(c *parser.Consumer) {
 	m.Meter.Consumer(c)
-	m.tracker.AddConsumer(c)
-}
-
-func (m *streamMeter) endGroup() {
-	if m.inGroup && m.worst.Admits(m.tracker.Behind()) {
-		m.worst.Add(report.GroupBacklog{Group: text.Printable(string(m.group)), Backlog: m.tracker.Backlog()})
-	}
-	m.inGroup = false
+	m.groups.Consumer(c)
 }
 
 // endStream returns the groups of the stream that has just been visited, or nil if none is behind.
-func (m *streamMeter) endStream() *report.Readers {
-	m.endGroup()
-	m.tracker.Reset()
-	m.readers.Groups, m.worst = m.worst, m.worst[:0]
-	if len(m.readers.Groups) == 0 {
+func (m *streamMeter) endStream() *Readers {
+	m.groups.EndStream()
+	if len(m.open.Groups) == 0 {
 		return nil
 	}
-	return &m.readers
+	m.ended, m.open = m.open, Readers{Groups: m.ended.Groups[:0], Stuck: m.ended.Stuck[:0]}
+	return &m.ended
 }
 
 // Backlogs returns the rows of the key's Readers, which must not be nil.

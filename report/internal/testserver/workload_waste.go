@@ -2,6 +2,7 @@ package testserver
 
 import (
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -16,12 +17,14 @@ func Healthy(seed uint64, keys int) Workload {
 
 // Waste has a family or a key for each remedy that advice prices, but for idle keys, which no command
 // can make from its words alone. It has more keys than a sample holds, and some families are hard to sample.
+// It also has the [Lookalikes].
 func Waste(seed uint64, now time.Time) Workload {
 	return stream(seed, func(s *script) {
 		s.unpacked()
 		s.wastefulStrings()
 		s.logs(now.Add(-20 * 24 * time.Hour).UnixMilli())
 		s.failedJobs(now.UnixMilli())
+		s.lookalikes(now.Unix())
 	})
 }
 
@@ -64,6 +67,14 @@ func (s *script) wastefulStrings() {
 			s.send("SET", "thumb:"+itoa(3*n+region), value)
 		}
 	}
+	// These both repeat and deflate, which frees the same bytes.
+	themes := []string{s.text(300), s.text(400)}
+	for n := range s.upTo(s.between(900, 1100)) {
+		s.send("SET", "theme:"+itoa(n), themes[s.IntN(len(themes))])
+	}
+	for n := range s.upTo(s.between(5000, 7000)) {
+		s.send("SET", "token:"+itoa(n), s.blob(s.between(100, 400)), "EX", itoa(s.between(1, 180)*day+day/2))
+	}
 	for n := range s.upTo(s.between(100_000, 140_000)) {
 		s.send("SET", "seen:"+itoa(71*n+s.IntN(71)), itoa(s.between(1e5, 1e6)))
 	}
@@ -82,14 +93,40 @@ func (s *script) logs(startMs int64) {
 	}
 	s.send("XGROUP", "CREATE", "clicks", "slow", id(clicks*2/3))
 
+	var orders []string
 	for n := range s.upTo(s.between(15_000, 25_000)) {
 		s.send("XADD", "orders", id(n), "order", itoa(n))
+		orders = append(orders, id(n))
 	}
-	for _, group := range []string{"analytics", "mailer"} {
-		s.send("XGROUP", "CREATE", "orders", group, "0")
+	// Two groups stopped long ago, and one has as much in flight.
+	for _, g := range []struct {
+		name         string
+		read, idleMs int
+	}{{"analytics", len(orders), 1000 * day}, {"mailer", 12_000, 1000 * day}, {"billing", 12_000, 0}} {
+		s.send("XGROUP", "CREATE", "orders", g.name, "0")
+		s.send("XREADGROUP", "GROUP", g.name, "one", "COUNT", itoa(g.read), "STREAMS", "orders", ">")
+		s.send(slices.Concat([]string{"XCLAIM", "orders", g.name, "one", "0"}, orders[:g.read], []string{"IDLE", itoa(g.idleMs), "JUSTID"})...)
 	}
-	s.send("XREADGROUP", "GROUP", "analytics", "one", "STREAMS", "orders", ">")
-	s.send("XREADGROUP", "GROUP", "mailer", "one", "COUNT", "12000", "STREAMS", "orders", ">")
+}
+
+// Lookalikes is data that no advice may touch: a geo index, a schedule, a queue, bitmaps and HyperLogLogs.
+func Lookalikes(seed uint64, now time.Time) Workload {
+	return stream(seed, func(s *script) { s.lookalikes(now.Unix()) })
+}
+
+func (s *script) lookalikes(now int64) {
+	const elements = 9000
+	s.fill("GEOADD", "stores", elements, func(i int) []string {
+		return []string{fmt.Sprint(-122 + s.Float64()), fmt.Sprint(37 + s.Float64()), itoa(i)}
+	})
+	s.fill("ZADD", "cancel_at", elements, func(i int) []string { return []string{fmt.Sprint(now + 600 + int64(i/8)), s.uuid()} })
+	s.fill("RPUSH", "payouts", elements, func(i int) []string { return []string{fmt.Sprintf(`{"job":"Pay","args":[%d,"%s"]}`, i, s.uuid())} })
+	for n := range s.upTo(60) {
+		for range 200 {
+			s.send("SETBIT", "active:"+itoa(n), itoa(s.IntN(400_000)), "1")
+		}
+		s.fill("PFADD", "visitors:"+itoa(n), 2500, func(int) []string { return []string{s.token(6)} })
+	}
 }
 
 // failedJobs writes a queue as BullMQ lays it out. Its failed jobs are larger than those that wait.

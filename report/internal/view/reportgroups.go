@@ -10,7 +10,7 @@ func (b *reportBuilder) consumerGroups() Section {
 	for _, g := range insight.First(b.StreamGroups, b.few) {
 		row := t.Add(g.Group+" on "+text.KeyName(g.KeyRow()), BacklogCells(&g.Backlog)...)
 		row.Command = b.commands.Show(g.KeyRow())
-		if insight.IsStuck(&g.Backlog) {
+		if g.IsStuck() {
 			row.Tone = Warn
 		}
 	}

@@ -163,13 +163,10 @@ func (b showBuilder) addSplit(limits report.BigLimits) {
 	step := func(s string) { steps = append(steps, Note{Detail: text.Say(text.Capitalized(s), ".")}) }
 	if remedy := insight.Remedy(&k.Key, limits); remedy != "" {
 		step(remedy)
-		// A list or stream that must be kept whole can still be cut in order.
-		if plan.Method == report.SplitSlices && k.Type != "string" && plan.Parts > 1 {
-			step("if all of it must be kept, " + insight.DescribeSplit(k.Type, plan))
-		}
 		b.add("What to do", "", steps)
 		return
 	}
+	step("this takes a change to the code that writes and reads the key. If that is a library, leave the key whole: it finds it by name")
 	if plan.OversizedElements > 0 {
 		step(fmt.Sprintf("move out %s that alone would be over %s",
 			text.Elements(plan.OversizedElements, k.Type), text.Bytes(limits.CollectionBytes)))
@@ -179,11 +176,14 @@ func (b showBuilder) addSplit(limits report.BigLimits) {
 	}
 	if plan.Parts > 1 {
 		step(placementRule(k.Type, plan))
+		if k.Type == "zset" {
+			step("a query by rank, score or place would have to visit every bucket")
+		}
 		if keyname.HashTag(k.Name()) != nil {
 			step("the name has a hash tag, so in a cluster every part would stay in one slot")
 		}
 	}
-	b.add("How to split it", "", steps)
+	b.add("How its author could split it", "", steps)
 }
 
 func placementRule(keyType string, plan *report.Split) string {
@@ -206,8 +206,11 @@ func (b showBuilder) addGroups() {
 		Column{Title: "Oldest pending", Drop: 5}, Column{Title: "Last delivered", Drop: 4},
 	)}
 	for _, g := range stream.Groups {
-		row := t.Add(quoteExcerpt(&g.Name), BacklogCells(new(g.Backlog()), Text(cmp.Or(g.OldestPendingID, "-")), Text(g.LastDeliveredID))...)
+		row := t.Add(quoteExcerpt(&g.Name), BacklogCells(&g.Backlog, Text(cmp.Or(g.OldestPendingID, "-")), Text(g.LastDeliveredID))...)
 		row.Note = describeConsumers(&g)
+		if g.IsStuck() {
+			row.Tone, row.Note = Warn, strings.TrimSuffix("it looks stuck; "+row.Note, "; ")
+		}
 	}
 	summary := text.Counted(stream.GroupCount, "group") + ", " + text.Count(stream.Pending) + " pending"
 	if int64(len(t.Rows)) < stream.GroupCount {
