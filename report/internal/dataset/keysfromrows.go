@@ -26,7 +26,7 @@ type listedKey struct {
 	KeyBase64 *string `json:"key_base64"`
 }
 
-var errNoKeyColumn = errors.New("it has no column named key")
+var errNoKeyColumn = errors.New("it has no column named key; list the keys with -f jsonl")
 
 func (l keyList) addRow(row listedKey) error {
 	db := scan.AnyDB

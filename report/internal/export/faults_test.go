@@ -143,3 +143,11 @@ func TestAKeyNeverLandsInAnotherDatabase(t *testing.T) {
 		}
 	}
 }
+
+func TestAClusterWithDatabasesTakesEachKeyInItsOwn(t *testing.T) {
+	source, path := saved(t, testserver.Redis74, words("SET config production"), words("SELECT 3"), words("SET config staging"),
+		numbered("RPUSH long", "item#", 2500))
+	target := testserver.NewCluster(t, testserver.Valkey91, 1, "--cluster-databases", "16").Nodes[0]
+	mustPipe(t, target, export(t, "resp", "--replace", path))
+	requireState(t, target, stateOf(t, source))
+}

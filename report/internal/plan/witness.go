@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/cespare/xxhash/v2"
@@ -49,14 +50,17 @@ const (
 // So some of them outlive both the plan and their TTLs, however few such keys there are.
 type witnesses [2][2]stratum
 
-// A stratum keeps the witnesses whose names hash lowest.
+// A stratum keeps the witnesses whose names hash lowest, which does not depend on the order in which workers add them.
 type stratum struct {
-	kept []*witness
-	// Only a hash below the complement of this can be kept. Workers read it while another commits.
+	adding sync.Mutex
+	kept   []*witness
+	// Only a hash below the complement of this can be kept.
 	notLimit atomic.Uint64
 }
 
 func (s *stratum) add(w *witness) {
+	s.adding.Lock()
+	defer s.adding.Unlock()
 	at, isKnown := slices.BinarySearchFunc(s.kept, w, func(a, b *witness) int { return cmp.Compare(a.hash, b.hash) })
 	if isKnown {
 		return
@@ -116,8 +120,7 @@ type witnessReader struct {
 	all           *witnesses
 	mayBeSelected func() bool
 
-	found   []*witness
-	current *witness  // nil unless the key that is being read is the last of those
+	current *witness  // nil unless the key that is being read may become one
 	texts   [2][]byte // the start of each part of the current element
 	value   []byte    // that of the last element
 }
@@ -133,7 +136,6 @@ func (r *witnessReader) Begin(e *parser.Entry) parser.Detail {
 		hash: hash, stratum: s, db: e.DB, name: string(e.Key), kind: e.Type,
 		typeWord: string(appendType(nil, k)), expiresAt: string(appendExpiry(nil, k)),
 	}
-	r.found = append(r.found, r.current)
 	return parser.Contents
 }
 
@@ -162,7 +164,9 @@ func (r *witnessReader) Element(e *parser.Element) {
 
 func (r *witnessReader) endKey() {
 	if r.current != nil {
-		r.current.last, r.current = digest(r.value), nil
+		r.current.last = digest(r.value)
+		r.current.stratum.add(r.current)
+		r.current = nil
 	}
 }
 
@@ -180,12 +184,4 @@ func (r *witnessReader) noteSelected(k *scan.Key) {
 	if k.Idle >= 0 {
 		r.current.lastUsed = string(appendLastUsed(nil, k))
 	}
-}
-
-func (r *witnessReader) commit() {
-	r.endKey()
-	for _, w := range r.found {
-		w.stratum.add(w)
-	}
-	r.found = nil
 }

@@ -111,7 +111,7 @@ func (w *worker) Commit() error {
 	if w.refusal != nil {
 		return w.refusal
 	}
-	w.witnesses.commit()
+	w.witnesses.endKey()
 	for _, run := range w.runs {
 		taken := p.lines.add(run.db, lines[:run.keys], text)
 		text, lines = text[taken:], lines[run.keys:]
