@@ -90,7 +90,8 @@ func (l keyList) readJSON(in io.Reader, isArray bool) error {
 		err := objects.Decode(&row)
 		if err == io.EOF {
 			return nil
-		} else if err == nil {
+		}
+		if err == nil {
 			err = l.addRow(row)
 		}
 		if err != nil {

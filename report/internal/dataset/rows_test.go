@@ -7,7 +7,7 @@ import (
 
 func TestAFilterOnlyNarrowsARow(t *testing.T) {
 	var settings []string // alone, they fold into one row
-	for _, word := range strings.Fields("nextid config lock stats index version limits rates flags queue owner schema audit tax") {
+	for word := range strings.FieldsSeq("nextid config lock stats index version limits rates flags queue owner schema audit tax") {
 		settings = append(settings, "order:"+word)
 	}
 	dump := dumpOf(t, stringKeys(expiring, numbered("order:", 1, 5000)...), stringKeys("", "order:0"), stringKeys("", settings...))
