@@ -9,6 +9,7 @@ type streamScratch struct {
 	consumer Consumer
 	state    StreamState
 	delivery Delivery
+	limits   IdempotencyLimits
 }
 
 // streamValue reads a stream. "2+" marks a part that versions from 2 on have.
@@ -35,6 +36,7 @@ func (d *decoder) streamValue(t *valueType) {
 		d.streamGroup(t.version)
 	}
 	if t.version >= 4 {
+		d.stream.limits = IdempotencyLimits{Seconds: c.length(), IDs: c.length()}
 		d.entry.Idempotent = c.skipIdempotencyRecords()
 	}
 }
@@ -115,7 +117,6 @@ func (d *decoder) delivery() {
 }
 
 func (c *cursor) skipIdempotencyRecords() (hasProducers bool) {
-	c.skipLengths(2)
 	producers := c.count()
 	for left := producers; left > 0 && c.err == nil; left-- {
 		c.skipStr()

@@ -67,7 +67,9 @@ type Report struct {
 type Source struct {
 	Name string `json:"name"`
 	// Input is what to name in a command to read this dump again, if that is not Name: its folder or archive, or - for a pipe.
-	Input         string     `json:"input,omitempty"`
+	Input string `json:"input,omitempty"`
+	// Replay is nil unless the source is an append-only file. The other fields are then those of the dump that it comes to.
+	Replay        *Replay    `json:"replay,omitempty"`
 	Server        string     `json:"server"`
 	ServerVersion string     `json:"server_version"` // empty before Redis 3.2
 	RDBVersion    int        `json:"rdb_version"`
@@ -82,7 +84,7 @@ type Source struct {
 	MaxMemoryPolicy EvictionPolicy `json:"maxmemory_policy,omitempty"`
 	// RDBBytes is the uncompressed length of the dump: its keys' DumpBytes, and the records about itself.
 	RDBBytes int64 `json:"rdb_bytes"`
-	// CommandBytes counts the append-only commands that follow the dump, and that the report leaves out.
+	// CommandBytes counts the append-only commands that follow the dump, and that the report leaves out. The program replays them instead.
 	CommandBytes int64 `json:"command_bytes"`
 
 	MemoryModel        string `json:"memory_model"`          // the server whose memory is modelled, such as "redis-7.2"
@@ -90,6 +92,12 @@ type Source struct {
 	KeyspaceTableBytes int64  `json:"keyspace_table_bytes"`
 	Stats
 	BeyondKeys
+}
+
+// A Replay says how much of an append-only file was read.
+type Replay struct {
+	Writes int64    `json:"writes"`         // since its base
+	Stop   []string `json:"stop,omitempty"` // the flags that ended it early, such as --before-flush
 }
 
 // BeyondKeys is what a dump tells of the memory that its server used beyond the keys of a fresh load.
@@ -127,6 +135,8 @@ type Warning struct {
 	Code    string `json:"code"`
 	Source  string `json:"source,omitempty"`
 	Message string `json:"message"`
+	// Command is a line to run, with which the Message ends.
+	Command string `json:"command,omitempty"`
 	// Unsearched is set with the code [WarningUnsearched].
 	Unsearched *Unsearched `json:"unsearched,omitempty"`
 }
@@ -146,7 +156,8 @@ type FamilyCount struct {
 // The codes of warnings. A later release may add more.
 const (
 	WarningPartial      = "partial"       // a read stopped at damage
-	WarningAppendOnly   = "append-only"   // commands after the dump are left out
+	WarningAppendOnly   = "append-only"   // what the replay of a log assumed or dropped
+	WarningFlushed      = "flushed"       // a log has a FLUSHALL or FLUSHDB
 	WarningFormat       = "format"        // the dump is odd, or newer than rdblens
 	WarningSlotImport   = "slot-import"   // another node also holds some keys
 	WarningMemoryModel  = "memory-model"  // the memory figures are less sure than usual

@@ -44,12 +44,11 @@ type member struct {
 	info    fs.FileInfo
 	link    string // the path that it leads to, if it is a link
 
-	identity identity
+	identity Identity
 	window   int64
-	head     []byte // the start of a dump, or the whole of a manifest
+	head     []byte // the whole of a manifest
 
-	stream       *Stream // nil unless the archive is read from one
-	commandBytes int64   // what the stream said of it
+	kept *io.SectionReader // its content, if a [Stream] has kept that
 }
 
 func newArchive(source Source) *archive {
@@ -110,9 +109,7 @@ func (m *member) examine(stored io.Reader) *File {
 	f.stored.src = stored
 	f.readHead()
 	m.identity, m.window = f.identify(), f.window
-	if m.identity.kind == Dump {
-		m.head = f.content.head
-	} else if isManifestName(m.path) {
+	if isManifestName(m.path) {
 		m.head, m.identity.err = io.ReadAll(io.LimitReader(f, maxManifestBytes))
 	}
 	m.archive.bytes += len(m.head)
@@ -127,15 +124,6 @@ func (m *member) source(path string) Source {
 
 func (m *member) open(f *File) error {
 	return m.archive.openMember(m, f)
-}
-
-// Head returns the first bytes of a dump in an archive, which [Find] has kept, and otherwise nil.
-// They cost nothing, whereas [Source.Open] may have to decompress all the members before this one.
-func (s Source) Head() []byte {
-	if s.member == nil || s.member.identity.kind != Dump {
-		return nil
-	}
-	return s.member.head
 }
 
 func (a *archive) names(folder string) ([]string, error) {
@@ -169,14 +157,14 @@ func (a *archive) openManifest(path string) (io.ReadCloser, error) {
 func (*archive) maxDepth() int { return 32 }
 
 // archiveAround returns the file that a path leads through as if it were a folder. Without one, the identity is zero.
-func archiveAround(path string) (Source, identity) {
+func archiveAround(path string) (Source, Identity) {
 	for path != filepath.Dir(path) {
 		path = filepath.Dir(path)
 		if file, err := (disk{}).stat(path); err == nil && file.Size >= 0 {
 			return file, file.identify()
 		}
 	}
-	return Source{}, identity{}
+	return Source{}, Identity{}
 }
 
 // findInArchive returns the inputs at a path in a tar or zip file, which may be that of the file itself.
@@ -194,10 +182,8 @@ func (f *finder) findInArchive(source Source, kind Kind, path string) ([]Source,
 	if kind == Tar {
 		slices.SortStableFunc(sources, func(x, y Source) int { return cmp.Compare(x.member.index, y.member.index) })
 	}
-	a.lastInput = sources[len(sources)-1].member
-	for i := range sources {
-		sources[i].Companions = append(sources[i].Companions, source.Path)
-	}
+	last := sources[len(sources)-1]
+	a.lastInput = slices.Concat([]Source{last}, last.Increments)[len(last.Increments)].member
 	if damage != nil {
 		// The members before the damage are sound, and the rest of the archive is an input that cannot be read.
 		sources = append(sources, Source{Path: source.Path + AfterDamage, err: failure(source.Path, damage)})
@@ -220,7 +206,7 @@ func (f *finder) findInListing(a *archive, path string) ([]Source, error) {
 func archiveError(err error) error {
 	_, isSystem := errors.AsType[*fs.PathError](err)
 	switch {
-	case err == nil || err == io.EOF || isSystem || errors.Is(err, ErrCompression) || errors.Is(err, ErrWindow):
+	case err == nil || err == io.EOF || isSystem || errors.Is(err, ErrCompression) || errors.Is(err, ErrWindow) || errors.Is(err, ErrFilter):
 		return err
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return fmt.Errorf("%w: it ends early", ErrArchive)

@@ -61,7 +61,13 @@ func describe(root string, source Source) (string, error) {
 	}
 	defer f.Close()
 	content, err := io.ReadAll(f)
-	return fmt.Sprintf("%s %q %d", must(filepath.Rel(root, source.Path)), content, f.CommandBytes()), err
+	commands := 0
+	for _, increment := range source.Increments {
+		f := must(increment.Open(nil))
+		commands += len(must(io.ReadAll(f)))
+		must(0, f.Close())
+	}
+	return fmt.Sprintf("%s %q %d", must(filepath.Rel(root, source.Path)), content, commands), err
 }
 
 func readFound(path string) (inputs []string, skipped []Skip, err error) {
@@ -81,7 +87,10 @@ func readStream(stored string) (inputs []string, skipped []Skip, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	stream := NewStream(f)
+	stream := Search{}.NewStream(f, func(content io.Reader) (*io.SectionReader, error) {
+		kept, err := io.ReadAll(content)
+		return io.NewSectionReader(bytes.NewReader(kept), 0, int64(len(kept))), err
+	})
 	defer stream.Close()
 	for {
 		source, replaces, err := stream.Next()
@@ -114,6 +123,10 @@ var backups = map[string]tree{
 		"1/aof/a.aof.2.base.rdb": aDump, "1/aof/a.aof.2.incr.aof": "", "1/aof/a.aof.manifest": aManifest, "1/dump.rdb": aDump + "1",
 		"2/aof/a.aof.2.base.rdb": aDump, "2/aof/a.aof.2.incr.aof": "", "2/aof/a.aof.manifest": aManifest, "2/dump.rdb": aDump + "2",
 	},
+	"a compressed directory": {
+		"d/a.aof.2.base.rdb.gz": gzipped(aDump), "d/a.aof.2.incr.aof.gz": gzipped("*1\r\n$4\r\nPING\r\n"), "d/a.aof.manifest.gz": gzipped(aManifest),
+	},
+	"a plain log":            {"appendonly.aof": "*1\r\n$4\r\nPING\r\n", "restore.resp": "*1\r\n$4\r\nPING\r\n"},
 	"a report beside a dump": {"a.json": aReport, "dump.rdb": aDump},
 	"saved reports":          {"a.json": aReport, "b.json.gz": gzipped(aReport)},
 	"a name like a magic":    {"BZh.rdb": aDump + "1", "REDIS0.rdb": aDump + "2"},
@@ -231,7 +244,7 @@ func TestACompressedTarIsReadInOnePass(t *testing.T) {
 	sources, _, err := Find(path)
 	check(t, err)
 	for i, source := range sources {
-		if _, err := describe(path, source); err != nil || !source.NeedsSerialRead() || !bytes.HasPrefix(source.Head(), []byte(aDump)) {
+		if _, err := describe(path, source); err != nil || !source.NeedsSerialRead() || source.identify().Kind != Dump {
 			t.Errorf("%s: %v", source.Path, err)
 		}
 		if i == 0 {

@@ -134,7 +134,7 @@ func (d *decompressor) Read(p []byte) (int, error) {
 func (d *decompressor) classify(err error) error {
 	_, isSystem := errors.AsType[*fs.PathError](err)
 	switch {
-	case err == nil || isSystem || errors.Is(err, ErrArchive) || errors.Is(err, ErrCompression):
+	case err == nil || isSystem || errors.Is(err, ErrArchive) || errors.Is(err, ErrCompression) || errors.Is(err, ErrFilter):
 		return err
 	case errors.Is(err, ErrWindow) || errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded):
 		return fmt.Errorf("%s: %w", d.codec.name, ErrWindow)

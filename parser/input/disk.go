@@ -38,7 +38,7 @@ func (disk) stat(path string) (Source, error) {
 	return newSource(path, info), nil
 }
 
-func (disk) openManifest(path string) (io.ReadCloser, error) { return os.Open(path) }
+func (disk) openManifest(path string) (io.ReadCloser, error) { return Source{Path: path}.open(nil) }
 
 // maxDepth reaches cluster/7000/data/appendonlydir, and keeps a wrong argument from walking a whole disk.
 func (disk) maxDepth() int { return 3 }
@@ -53,7 +53,7 @@ func (f *finder) findOnDisk(folder string) ([]Source, error) {
 	skipped := slices.Clone(f.skipped[earlier:])
 	f.skipped = f.skipped[:earlier]
 	for _, skip := range skipped {
-		if skip.Reason != Tar.String() && skip.Reason != Zip.String() {
+		if skip.Reason != anArchive {
 			f.skipped = append(f.skipped, skip)
 			continue
 		}

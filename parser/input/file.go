@@ -15,16 +15,17 @@ type File struct {
 	stored  countingReader
 	window  int64 // what its decompression needs
 
-	file   *os.File    // what it is read from, or nil if that is no regular file
-	info   fs.FileInfo // of file, as it was opened
-	closer io.Closer   // nil if there is nothing to close
+	file     *os.File    // what it is read from, or nil if that is no regular file
+	info     fs.FileInfo // of file, as it was opened
+	closer   io.Closer   // nil if there is nothing to close
+	isClosed bool
 
 	isCompressed bool       // by itself, or as a part of its archive
 	ahead        *readAhead // nil for a plain file
 }
 
 // Open opens the source, which is stdin if its path is [Stdin]. It refuses
-// content that it knows to be neither a dump nor JSON. The error is an [*Error].
+// content that it knows to be neither a dump, nor commands, nor JSON. The error is an [*Error].
 func (s Source) Open(stdin io.Reader) (*File, error) {
 	return s.openAs(stdin, JSON)
 }
@@ -41,7 +42,7 @@ func (s Source) openAs(stdin io.Reader, also Kind) (*File, error) {
 	if err != nil {
 		return nil, failure(s.Name(), err)
 	}
-	if err := f.identify().refusal(also); err != nil {
+	if err := f.identify().refusal(s.alsoAccepted(also)); err != nil {
 		_ = f.Close()
 		return nil, failure(s.Name(), err)
 	}
@@ -108,8 +109,12 @@ func (f *File) Read(p []byte) (int, error) {
 	return f.content.Read(p)
 }
 
-// Close closes the file, but never standard input. Call it once.
+// Close closes the file, but never standard input. A second call does nothing.
 func (f *File) Close() error {
+	if f.isClosed {
+		return nil
+	}
+	f.isClosed = true
 	if f.ahead != nil {
 		f.ahead.close()
 	}
@@ -122,7 +127,7 @@ func (f *File) Close() error {
 	return f.closer.Close()
 }
 
-// Kind returns [Dump], [JSON] or [Unknown], or after [Source.OpenOrArchive] also [Tar].
+// Kind returns [Dump], [Commands], [JSON] or [Unknown], or after [Source.OpenOrArchive] also [Tar].
 func (f *File) Kind() Kind {
 	return kindOf(f.content.head)
 }
@@ -146,13 +151,15 @@ func (f *File) ModTime() time.Time {
 	return time.Time{}
 }
 
-// CommandBytes returns [Source.CommandBytes]. For a member of a [Stream] that depends on the members that follow,
-// so call it only once the file has been read to its end.
-func (f *File) CommandBytes() int64 {
-	if m := f.source.member; m != nil && m.stream != nil {
-		return m.stream.commandBytes(m)
+// Section returns the content as it is now, if that can be read at any offset until the file is closed, and otherwise nil.
+func (f *File) Section() *io.SectionReader {
+	switch m := f.source.member; {
+	case m != nil:
+		return m.kept
+	case f.file == nil || f.isCompressed || f.source.Path == Stdin:
+		return nil
 	}
-	return f.source.CommandBytes
+	return io.NewSectionReader(f.file, 0, f.info.Size())
 }
 
 // Modified reports whether the open file has been written to or cut since it was opened.

@@ -226,8 +226,6 @@ func TestOtherContentIsNamed(t *testing.T) {
 	check(t, archive.Close())
 	for content, want := range map[string]Kind{
 		"":                                    Empty,
-		"*2\r\n$6\r\nSELECT\r\n$1\r\n0\r\n":   Commands,
-		"#TS:1700000000\r\n*1\r\n$4\r\nPING":  Commands,
 		tarred.String():                       Tar,
 		zipped.String():                       Zip,
 		"version https://git-lfs.github.com/": LFSPointer,

@@ -16,11 +16,13 @@ type rank uint8
 const (
 	rankDump rank = iota
 	rankAppendOnly
+	rankSnapshot // a dump, in a search for logs
 	rankOldCopy
 	rankReport
 )
 
-var outrankedReasons = [...]string{
+var outrankedReasons = [...]Reason{
+	rankSnapshot:   "a dump beside append-only data",
 	rankAppendOnly: "append-only data beside a dump",
 	rankOldCopy:    "an old copy",
 	rankReport:     "a saved report beside a dump",
@@ -32,7 +34,8 @@ type candidate struct {
 }
 
 var (
-	compressedName = regexp.MustCompile(`(?i)\.(gz|gzip|zst|zstd|lz4|xz|bz2|s2|sz|snappy)$`)
+	compressedSuffixes = []string{".gz", ".gzip", ".zst", ".zstd", ".lz4", ".xz", ".bz2", ".s2", ".sz", ".snappy"}
+	compressedName     = regexp.MustCompile(`(?i)(\` + strings.Join(compressedSuffixes, `|\`) + `)$`)
 	// The rest are matched against a name without that ending.
 	dumpName       = regexp.MustCompile(`(?i)\.rdb([._-]\d[\dTZ:._-]*)?$`)
 	unfinishedName = regexp.MustCompile(`(?i)^temp-(\d+(\.\d+)*\.rdb|.*\.(aof|incr|manifest))$|\.(tmp|temp|part|partial|filepart|crdownload)$`)
@@ -41,6 +44,10 @@ var (
 
 func plainName(name string) string {
 	return compressedName.ReplaceAllString(name, "")
+}
+
+func isLogName(path string) bool {
+	return strings.Contains(strings.ToLower(filepath.Base(path)), ".aof")
 }
 
 func (f *finder) findInFolder(tree fileTree, folder string) ([]Source, error) {
@@ -84,7 +91,7 @@ func (f *finder) search(tree fileTree, folder string, depth int) ([]candidate, e
 			f.skip(subfolder, noDumpInside)
 		}
 		for _, c := range found {
-			if c.rank == rankAppendOnly {
+			if c.rank == rankAppendOnly || c.rank == rankSnapshot {
 				c.rank = rankDump // it is all that this shard has
 			}
 			candidates = append(candidates, c)
@@ -118,7 +125,7 @@ func (f *finder) list(tree fileTree, folder string) (files []Source, subfolders 
 		case file.info.IsDir():
 			subfolders = append(subfolders, path)
 		case !file.info.Mode().IsRegular():
-			f.skip(path, "not a dump")
+			f.skip(path, NotADump)
 		default:
 			files = append(files, file)
 		}
@@ -135,14 +142,14 @@ func (f *finder) sift(tree fileTree, files []Source) ([]candidate, error) {
 		if !isManifestName(file.Path) || f.isListingPartial {
 			continue
 		}
-		base, err := baseOf(tree, file.Path)
-		if errors.Is(err, errNotManifest) && !strings.HasSuffix(file.Path, ".aof"+manifestSuffix) {
+		log, err := listedBy(tree, file.Path)
+		if errors.Is(err, errNotManifest) && !isLogName(file.Path) {
 			continue
 		} else if err != nil {
 			return nil, err
 		}
-		candidates = append(candidates, candidate{base, rankAppendOnly})
-		for _, path := range append([]string{base.Path}, base.Companions...) {
+		candidates = append(candidates, candidate{log, rankAppendOnly})
+		for _, path := range log.Paths() {
 			listed[path] = true
 		}
 	}
@@ -150,16 +157,21 @@ func (f *finder) sift(tree fileTree, files []Source) ([]candidate, error) {
 		plain := plainName(file.Path)
 		switch {
 		case listed[file.Path]:
-		case len(listed) > 0 && baseName.MatchString(file.Path):
+		case len(listed) > 0 && manifestOf(file.Path) != "":
 			f.skip(file.Path, "not in the manifest")
+		case isIncrementName(file.Path) && file.Size > 0 && !f.isListingPartial:
+			return nil, failure(file.Path, ErrNoManifest)
 		case plain != file.Path && present[plain] && dumpName.MatchString(plain):
 			f.skip(file.Path, "a compressed copy of the dump beside it")
 		default:
 			rank, reason := rankFile(file)
-			if reason != "" {
-				f.skip(file.Path, reason)
-			} else {
+			if rank == rankDump && f.Logs {
+				rank = rankSnapshot
+			}
+			if reason == "" {
 				candidates = append(candidates, candidate{file, rank})
+			} else {
+				f.skip(file.Path, reason)
 			}
 		}
 	}
@@ -169,29 +181,31 @@ func (f *finder) sift(tree fileTree, files []Source) ([]candidate, error) {
 // rankFile returns the rank of a file, or else the reason to skip it.
 //
 // A file named like a dump is one whatever it holds, so that a failed backup is an error and not a missing shard.
-func rankFile(file Source) (r rank, reason string) {
+func rankFile(file Source) (r rank, reason Reason) {
 	name := strings.ToLower(plainName(filepath.Base(file.Path)))
 	if dumpName.MatchString(name) {
 		return rankDump, ""
 	}
 	id := file.identify()
-	kind, err := id.kind, id.err
+	kind, err := id.Kind, id.err
 	switch {
 	case id.mayBeReport, kind == Empty && filepath.Ext(name) == ".json":
 		return rankReport, ""
-	case err != nil && !errors.Is(err, ErrCompression) && !errors.Is(err, ErrWindow):
+	case err != nil && !errors.Is(err, ErrCompression) && !errors.Is(err, ErrWindow) && !errors.Is(err, ErrFilter):
 		return 0, "unreadable"
 	case err != nil && kind == Empty && !strings.Contains(name, ".log") && !strings.Contains(name, ".tar"):
 		// Nothing shows that this damaged file is not a shard.
 	case kind == Unknown || kind == JSON:
-		return 0, "not a dump"
-	case kind != Dump && kind != DragonflySnapshot:
-		return 0, kind.String()
+		return 0, NotADump
+	case kind == Tar || kind == Zip:
+		return 0, anArchive
+	case kind != Dump && kind != DragonflySnapshot && (kind != Commands || !isLogName(name)):
+		return 0, Reason(kind.String())
 	}
 	switch {
 	case oldCopyName.MatchString(name):
 		return rankOldCopy, ""
-	case filepath.Ext(name) == ".aof":
+	case isLogName(name):
 		return rankAppendOnly, ""
 	}
 	return rankDump, ""

@@ -83,7 +83,7 @@ func TestWhatAFolderStandsFor(t *testing.T) {
 			}
 			reasons := make(map[string]string)
 			for _, s := range skipped {
-				reasons[relative(s.Path)] = s.Reason
+				reasons[relative(s.Path)] = string(s.Reason)
 			}
 			if !maps.EqualFunc(reasons, c.skipped, strings.Contains) {
 				t.Errorf("skipped %q, want %q", reasons, c.skipped)
@@ -97,11 +97,20 @@ func TestAnAppendOnlyDirectoryByAnyName(t *testing.T) {
 	for _, manifest := range []string{aManifest, byteOrderMark + strings.ReplaceAll(aManifest, "\n", "\r\n")} {
 		folder := folderOf(t, tree{"a.aof.manifest": manifest, "a.aof.2.base.rdb": aDump, "a.aof.2.incr.aof": commands})
 		base := filepath.Join(folder, "a.aof.2.base.rdb")
-		for _, path := range []string{folder, filepath.Join(folder, "a.aof.manifest"), base} {
+		for _, path := range []string{folder, filepath.Join(folder, "a.aof.manifest"), base, filepath.Join(folder, "a.aof.2.incr.aof")} {
 			sources, _, err := Find(path)
-			if err != nil || len(sources) != 1 || sources[0].Path != base || sources[0].CommandBytes != int64(len(commands)) || len(sources[0].Companions) != 2 {
+			if err != nil || len(sources) != 1 || sources[0].Path != base || len(sources[0].Increments) != 1 || len(sources[0].Paths()) != 3 {
 				t.Errorf("%s: %+v, %v", path, sources, err)
 			}
+		}
+	}
+}
+
+func TestASearchForLogsPassesOverTheDump(t *testing.T) {
+	folder := folderOf(t, tree{"dump.rdb": aDump, "d/a.aof.manifest": aManifest, "d/a.aof.2.base.rdb": aDump, "d/a.aof.2.incr.aof": ""})
+	for search, want := range map[Search]string{{}: "dump.rdb", {Logs: true}: "a.aof.manifest"} {
+		if sources, _, err := search.Find(folder); err != nil || len(sources) != 1 || filepath.Base(sources[0].Name()) != want {
+			t.Errorf("%+v: %+v, %v", search, sources, err)
 		}
 	}
 }
@@ -117,6 +126,7 @@ func TestFindRefuses(t *testing.T) {
 	}{
 		"no dump":          {tree{"notes.txt": "hello", "a/b/c/d/dump.rdb": aDump}, ErrNoDumps},
 		"a lost increment": {tree{"a.aof.manifest": aManifest, "a.aof.2.base.rdb": aDump}, fs.ErrNotExist},
+		"a lost manifest":  {tree{"a.aof.2.base.rdb": aDump, "a.aof.2.incr.aof": "*1"}, ErrNoManifest},
 		"a path in a list": {tree{"a.aof.manifest": "file ../dump.rdb seq 1 type b\n"}, ErrManifest},
 		"too many":         {crowd, ErrTooMany},
 	} {
@@ -130,7 +140,7 @@ func TestAFileIsReadOnce(t *testing.T) {
 	folder := folderOf(t, tree{"dump.rdb": aDump})
 	check(t, os.Link(filepath.Join(folder, "dump.rdb"), filepath.Join(folder, "latest.rdb")))
 	sources, skipped, err := Find(Stdin, folder, filepath.Join(folder, "dump.rdb"), Stdin)
-	isOther := func(s Skip) bool { return !strings.HasPrefix(s.Reason, "the same file as ") }
+	isOther := func(s Skip) bool { return !strings.HasPrefix(string(s.Reason), "the same file as ") }
 	if err != nil || len(sources) != 2 || len(skipped) != 3 || slices.ContainsFunc(skipped, isOther) {
 		t.Errorf("found %+v, skipped %v, error %v", sources, skipped, err)
 	}

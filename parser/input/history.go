@@ -7,13 +7,13 @@ import (
 	"slices"
 )
 
-// FindHistory is [Find] for the backups of many times. A folder stands for all
+// FindHistory is [Search.Find] for the backups of many times. A folder stands for all
 // the dumps, saved reports and archives in it, and for what each of its subfolders stands for.
-func FindHistory(path string) ([]Source, []Skip, error) {
+func (s Search) FindHistory(path string) ([]Source, []Skip, error) {
 	if info, err := os.Stat(path); path == Stdin || err != nil || !info.IsDir() {
-		return Find(path)
+		return s.Find(path)
 	}
-	var f finder
+	f := finder{Search: s}
 	if err := f.addHistory(path); err != nil {
 		return nil, f.skipped, failure(path, err)
 	}

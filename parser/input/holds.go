@@ -35,16 +35,10 @@ func HoldsData(path string) (bool, error) {
 	return streamHoldsData(file, 0), nil
 }
 
-var incrementName = regexp.MustCompile(`^(.+)\.\d+\.incr\.aof$`)
-
 // isListedIncrement reports whether a manifest lists the file. A server appends to it even while it is empty.
 func isListedIncrement(path string) bool {
-	match := incrementName.FindStringSubmatch(path)
-	if match == nil {
-		return false
-	}
-	_, increments, _ := readManifest(disk{}, match[1]+manifestSuffix) // a bad manifest lists nothing
-	return slices.Contains(increments, filepath.Base(path))
+	_, names, _ := readManifest(disk{}, manifestOf(path)) // a bad manifest lists nothing
+	return slices.Contains(names, filepath.Base(path))
 }
 
 func zipMemberHoldsData(member *zip.File) bool {

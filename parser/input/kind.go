@@ -10,13 +10,13 @@ import (
 // A Kind is what a file holds, once it is decompressed.
 type Kind uint8
 
-// The kinds. [Source.Open] accepts the first three, and leaves it to the caller to judge them.
+// The kinds. [Source.Open] accepts the first four, and leaves it to the caller to judge them.
 const (
 	Unknown Kind = iota
 	Dump
+	Commands // an append-only file that does not start with a dump
 	JSON
 	Empty
-	Commands // an append-only file that does not start with a dump
 	Tar
 	Zip
 	LFSPointer
@@ -33,7 +33,7 @@ var kindNames = [...]string{
 	Dump:              "a dump",
 	JSON:              "JSON",
 	Empty:             "an empty file",
-	Commands:          "a plain AOF, with commands but no RDB preamble",
+	Commands:          "a file of commands",
 	Tar:               "a tar archive",
 	Zip:               "a zip archive",
 	LFSPointer:        "a Git LFS pointer",

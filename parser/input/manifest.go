@@ -4,8 +4,10 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -20,103 +22,125 @@ const manifestSuffix = ".manifest"
 
 var (
 	manifestWord = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\S+`)
-	baseName     = regexp.MustCompile(`^(.+)\.\d+\.base\.(?:rdb|aof)$`)
+	listedName   = regexp.MustCompile(`^(.+)\.\d+\.(base\.rdb|base\.aof|incr\.aof)$`)
 
 	// errNotManifest tells some other program's manifest from a damaged one of ours.
 	errNotManifest = fmt.Errorf("%w: it does not list the files of an append-only directory", ErrManifest)
 )
 
+// A Manifest is that of an append-only directory.
+type Manifest struct {
+	Path       string
+	HasOffsets bool // which only Redis 8 and later write
+}
+
 func isManifestName(name string) bool {
-	return strings.HasSuffix(name, manifestSuffix)
+	return strings.HasSuffix(plainName(name), manifestSuffix)
 }
 
-// baseOf returns the base file that a manifest names.
-func baseOf(tree fileTree, manifest string) (Source, error) {
-	base, increments, err := readManifest(tree, manifest)
+// manifestOf returns the path of the manifest that would list a file, or "" if it is not named like such a file.
+func manifestOf(path string) string {
+	if match := listedName.FindStringSubmatch(plainName(path)); match != nil {
+		return match[1] + manifestSuffix
+	}
+	return ""
+}
+
+func isIncrementName(path string) bool {
+	return manifestOf(path) != "" && strings.HasSuffix(plainName(path), ".incr.aof")
+}
+
+// statListed finds a file even if it has been compressed since it was listed, as by gzip -r.
+func statListed(tree fileTree, path string) (Source, error) {
+	for _, suffix := range slices.Concat([]string{""}, compressedSuffixes) {
+		if file, err := tree.stat(path + suffix); !errors.Is(err, fs.ErrNotExist) {
+			return file, err
+		}
+	}
+	return tree.stat(path)
+}
+
+// listedBy returns the append-only directory that a manifest describes.
+func listedBy(tree fileTree, path string) (Source, error) {
+	manifest, names, err := readManifest(tree, path)
 	if err != nil {
-		return Source{}, failure(manifest, err)
+		return Source{}, failure(path, err)
 	}
-	var source Source
-	for i, name := range append([]string{base}, increments...) {
-		path := filepath.Join(filepath.Dir(manifest), name)
-		file, err := tree.stat(path)
+	var files []Source
+	for _, name := range names {
+		file, err := statListed(tree, filepath.Join(filepath.Dir(path), name))
 		if err != nil {
-			return Source{}, failure(manifest, fmt.Errorf("%w: it lists %s: %w", ErrManifest, name, errors.Unwrap(err)))
+			return Source{}, failure(path, fmt.Errorf("%w: it lists %s: %w", ErrManifest, name, errors.Unwrap(err)))
 		}
-		if i == 0 {
-			source = file
-			source.Companions = []string{manifest}
-			continue
-		}
-		source.CommandBytes += file.info.Size()
-		source.Companions = append(source.Companions, path)
+		file.isListed = true
+		files = append(files, file)
 	}
-	return source, nil
+	log := files[0]
+	log.Manifest, log.Increments = manifest, files[1:]
+	return log, nil
 }
 
-// withManifest adds what a manifest beside it knows to a base file that was named by itself.
-func withManifest(tree fileTree, source Source) Source {
-	if match := baseName.FindStringSubmatch(source.Path); match != nil {
-		if listed, err := baseOf(tree, match[1]+manifestSuffix); err == nil && listed.isSameFile(source) {
-			source.CommandBytes, source.Companions = listed.CommandBytes, listed.Companions
-		}
+// withManifest returns the whole append-only directory, if file is listed in the manifest beside it.
+func withManifest(tree fileTree, file Source) (Source, error) {
+	path := manifestOf(file.Path)
+	if path == "" {
+		return file, nil
 	}
-	return source
+	manifest, err := statListed(tree, path)
+	if err != nil {
+		return file, nil //nolint:nilerr // a file may be copied out of its directory
+	}
+	log, err := listedBy(tree, manifest.Path)
+	if err != nil || log.isSameFile(file) || slices.ContainsFunc(log.Increments, file.isSameFile) {
+		return log, err
+	}
+	return file, nil
 }
 
-func readManifest(tree fileTree, path string) (base string, increments []string, err error) {
+// readManifest returns the names of the files in the order in which a server loads them.
+func readManifest(tree fileTree, path string) (manifest Manifest, names []string, err error) {
 	file, err := tree.openManifest(path)
 	if err != nil {
-		return "", nil, err
+		return manifest, nil, err
 	}
 	defer file.Close()
 
-	lines, listed := bufio.NewScanner(file), false
+	manifest.Path = path
+	lines, listed, hasBase := bufio.NewScanner(file), false, false
 	for number := 1; lines.Scan(); number++ {
 		line := strings.TrimSpace(strings.TrimPrefix(lines.Text(), byteOrderMark))
 		if line == "" || line[0] == '#' {
 			continue
 		}
-		name, kind := parseManifestLine(line)
-		switch {
+		fields := parseManifestLine(line)
+		switch name, kind := fields["file"], fields["type"]; {
 		case name == "" && !listed:
-			return "", nil, errNotManifest
+			return manifest, nil, errNotManifest
 		case name == "" || name != filepath.Base(name):
-			return "", nil, fmt.Errorf("%w: line %d names no file of this folder", ErrManifest, number)
-		case kind == "b" && base == "":
-			base = name
-		case kind == "i":
-			increments = append(increments, name)
+			return manifest, nil, fmt.Errorf("%w: line %d names no file of this folder", ErrManifest, number)
+		case kind == "b" && !hasBase:
+			names, hasBase = slices.Insert(names, 0, name), true
+		case kind == "i" && len(names) < MaxSources:
+			names = append(names, name)
 		case kind != "h": // obsolete, and about to be deleted
-			return "", nil, fmt.Errorf("%w: line %d has the unexpected type %q", ErrManifest, number, kind)
+			return manifest, nil, fmt.Errorf("%w: line %d has the unexpected type %q", ErrManifest, number, kind)
 		}
-		listed = true
+		listed, manifest.HasOffsets = true, manifest.HasOffsets || fields["startoffset"] != ""
 	}
 	err = lines.Err()
-	switch {
-	case !listed && (err == nil || errors.Is(err, bufio.ErrTooLong)):
-		return "", nil, errNotManifest
-	case err != nil:
-		return "", nil, err
-	case base == "":
-		return "", nil, &KindError{Kind: Commands}
+	if len(names) == 0 && (err == nil || errors.Is(err, bufio.ErrTooLong)) {
+		err = errNotManifest
 	}
-	return base, increments, nil
+	return manifest, names, err
 }
 
-func parseManifestLine(line string) (name, kind string) {
-	words := manifestWord.FindAllString(line, -1)
+func parseManifestLine(line string) map[string]string {
+	fields, words := map[string]string{}, manifestWord.FindAllString(line, -1)
 	for i := 0; i+1 < len(words); i += 2 {
-		value := words[i+1]
-		if unquoted, err := strconv.Unquote(value); err == nil {
-			value = unquoted
-		}
-		switch words[i] {
-		case "file":
-			name = value
-		case "type":
-			kind = value
+		fields[words[i]] = words[i+1]
+		if unquoted, err := strconv.Unquote(words[i+1]); err == nil {
+			fields[words[i]] = unquoted
 		}
 	}
-	return name, kind
+	return fields
 }

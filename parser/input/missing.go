@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-const noDumpInside = "a folder with no dump"
+const noDumpInside Reason = "a folder with no dump"
 
 var number = regexp.MustCompile(`\d+`)
 

@@ -11,9 +11,14 @@ import (
 //
 // What a folder stands for depends on all its files, but a stream must take or leave each as it arrives. So it
 // takes a member that would be an input if the archive ended there, and holds that choice against those that follow.
+// The files of a log are of use only together, so it keeps them, and gives the logs last.
 type Stream struct {
-	reader  *tarReader
-	archive *archive
+	reader   *tarReader
+	archive  *archive
+	search   Search
+	keep     Keep
+	verified bool
+	logs     []Source // that are yet to be given, once the archive has ended
 
 	taken   []*member
 	current *File // the last that Next gave
@@ -25,20 +30,28 @@ type Stream struct {
 	skipped []Skip
 }
 
+// A Keep reads content to its end, and returns a copy.
+type Keep func(content io.Reader) (*io.SectionReader, error)
+
 // NewStream takes over a file of the kind [Tar].
-func NewStream(file *File) *Stream {
-	return &Stream{reader: newTarReader(file, file), archive: newArchive(*file.source)}
+func (s Search) NewStream(file *File, keep Keep) *Stream {
+	a := newArchive(*file.source)
+	a.openMember = func(m *member, f *File) error {
+		f.stored.src = io.NewSectionReader(m.kept, 0, m.kept.Size())
+		return nil
+	}
+	return &Stream{reader: newTarReader(file, file), archive: a, search: s, keep: keep}
 }
 
 // Next returns the next input, which can be opened once, and must be closed before the next call.
 //
-// If replaces is true, the input before this one has proved to be the same data again, as an append-only directory
+// If replaces is true, the input before this one has proved to be the same data again, as an old copy
 // is when a dump follows it, and must be left out of the results. After the last input, the error is io.EOF.
 // Any other is an [*Error], of the class [ErrOrder] if the inputs given are not those that the archive stands for.
 func (s *Stream) Next() (source Source, replaces bool, err error) {
 	s.lookAhead()
 	if s.err == io.EOF {
-		return Source{}, false, cmp.Or(s.verify(), io.EOF)
+		return s.nextLog()
 	} else if s.err != nil {
 		return Source{}, false, failure(s.archive.source.Name(), s.err)
 	}
@@ -48,7 +61,6 @@ func (s *Stream) Next() (source Source, replaces bool, err error) {
 		s.taken, replaces = s.taken[:last], true
 	}
 	source = *s.current.source
-	source.member.stream = s
 	s.taken = append(s.taken, source.member)
 	source.arrived = s.current
 	return source, replaces, nil
@@ -68,7 +80,11 @@ func (s *Stream) lookAhead() {
 	for s.upcoming == nil && s.err == nil {
 		file, err := s.reader.nextFile(s.archive)
 		s.err = err
-		if err == nil && s.isInput(*file.source) {
+		switch {
+		case err != nil:
+		case (isLogName(file.source.Path) || manifestOf(file.source.Path) != "") && !isManifestName(file.source.Path):
+			file.source.member.kept, s.err = s.keep(file)
+		case !s.search.Logs && s.isInput(*file.source):
 			s.upcoming = file
 		}
 	}
@@ -89,34 +105,44 @@ func (s *Stream) inputsSoFar() map[*member]bool {
 	return inputs
 }
 
-// commandBytes waits for the files that follow the base of an append-only directory, since a tar keeps a folder together.
-func (s *Stream) commandBytes(m *member) int64 {
-	if baseName.MatchString(m.path) {
-		s.lookAhead()
+func (s *Stream) nextLog() (source Source, replaces bool, err error) {
+	if !s.verified {
+		s.verified = true
+		if replaces, err = s.verify(); err != nil {
+			return Source{}, false, err
+		}
 	}
-	m.commandBytes = withManifest(s.archive, m.source(m.path)).CommandBytes
-	return m.commandBytes
+	if len(s.logs) == 0 {
+		return Source{}, false, io.EOF
+	}
+	source, s.logs = s.logs[0], s.logs[1:]
+	return source, replaces, nil
 }
 
-// verify compares the inputs that were taken with those that the whole archive stands for.
-func (s *Stream) verify() error {
-	var f finder
-	name := s.archive.source.Name()
+// verify compares the inputs that were taken with those that the whole archive stands for, and finds the logs.
+func (s *Stream) verify() (logReplacesLast bool, err error) {
+	f, name := finder{Search: s.search}, s.archive.source.Name()
 	sources, err := f.findInFolder(s.archive, name)
 	s.skipped = f.skipped
 	if err != nil {
-		return failure(name, err)
-	}
-	for _, m := range s.taken {
-		if !slices.ContainsFunc(sources, func(source Source) bool { return source.member == m }) {
-			return failure(m.path, fmt.Errorf("%w: it was read, but later files show that it is not an input", ErrOrder))
-		}
+		return false, failure(name, err)
 	}
 	for _, source := range sources {
-		if !slices.Contains(s.taken, source.member) || source.CommandBytes > source.member.commandBytes {
+		if !slices.ContainsFunc(append([]Source{source}, source.Increments...), func(file Source) bool { return file.member.kept == nil }) {
+			s.logs = append(s.logs, source)
+		} else if !slices.Contains(s.taken, source.member) || source.Manifest.Path != "" {
 			missed := fmt.Errorf("%w: only later files show what it is", ErrOrder)
-			return failure(source.Path, cmp.Or(source.identify().refusal(JSON), missed))
+			return false, failure(source.Path, cmp.Or(source.identify().refusal(JSON), missed))
 		}
 	}
-	return nil
+	for i, m := range s.taken {
+		if slices.ContainsFunc(sources, func(source Source) bool { return source.member == m }) {
+			continue
+		}
+		if i < len(s.taken)-1 || len(s.logs) == 0 {
+			return false, failure(m.path, fmt.Errorf("%w: it was read, but later files show that it is not an input", ErrOrder))
+		}
+		logReplacesLast = true
+	}
+	return logReplacesLast, nil
 }

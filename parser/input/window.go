@@ -58,6 +58,7 @@ func xzWindow(r *bufio.Reader) int64 {
 		return 0
 	}
 	size := head[streamHeader]
-	head, _ = r.Peek(streamHeader + 1 + xzHeaderRest(size)) // the library reports a cut header
-	return xzDictionary(size, head[streamHeader+1:])
+	head, _ = r.Peek(streamHeader + 1 + xzHeaderRest(size))    // the library reports a cut header
+	dictionary, _ := xzDictionary(size, head[streamHeader+1:]) // reading reports it
+	return dictionary
 }

@@ -47,8 +47,10 @@ type xzGuard struct {
 func (g *xzGuard) Read(p []byte) (int, error) {
 	if len(p) == xzHeaderRest(g.last) {
 		rest, _ := g.src.Peek(len(p)) // the library reports a cut header
-		dictionary := xzDictionary(g.last, rest)
-		if dictionary > MaxWindow {
+		dictionary, err := xzDictionary(g.last, rest)
+		if err != nil {
+			return 0, err
+		} else if dictionary > MaxWindow {
 			return 0, ErrWindow
 		}
 		freeOldWindows(dictionary) // each block gets a new one
@@ -65,24 +67,27 @@ func (g *xzGuard) Read(p []byte) (int, error) {
 func xzHeaderRest(size byte) int { return 4*int(size) + 3 }
 
 // xzDictionary returns the size that a block header asks for, or 0 if the bytes are no header.
-func xzDictionary(size byte, rest []byte) int64 {
-	const hasPacked, hasPlain = 0x40, 0x80
+func xzDictionary(size byte, rest []byte) (int64, error) {
+	const moreFilters, hasPacked, hasPlain = 0x03, 0x40, 0x80
 	if size == 0 || len(rest) < xzHeaderRest(size) {
-		return 0
+		return 0, nil
 	}
 	body, sum := rest[:len(rest)-4], binary.LittleEndian.Uint32(rest[len(rest)-4:])
 	if crc32.Update(crc32.ChecksumIEEE([]byte{size}), crc32.IEEETable, body) != sum {
-		return 0
+		return 0, nil
 	}
 	flags, fields := body[0], body[1:]
+	if flags&moreFilters != 0 { // the library knows only LZMA2, which is the last
+		return 0, ErrFilter
+	}
 	for _, present := range []bool{flags&hasPacked != 0, flags&hasPlain != 0, true, true} {
 		if _, n := binary.Uvarint(fields); present && n > 0 {
 			fields = fields[n:]
 		}
 	}
 	if len(fields) == 0 {
-		return 0
+		return 0, nil
 	}
 	dictionary, _ := lzma.DecodeDictCap(fields[0]) // the library reports a bad one
-	return dictionary
+	return dictionary, nil
 }

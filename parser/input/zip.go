@@ -52,7 +52,7 @@ func examineZipEntry(m *member, entry *zip.File) {
 	stored, err := zipContent(entry)
 	switch {
 	case err != nil:
-		m.identity = identity{kind: Empty, err: err}
+		m.identity = Identity{Kind: Empty, err: err}
 	case entry.Mode()&fs.ModeSymlink != 0:
 		target, _ := io.ReadAll(io.LimitReader(stored, maxLinkBytes)) // a damaged link leads nowhere
 		m.link = filepath.Join(filepath.Dir(m.path), string(target))

@@ -64,7 +64,8 @@ func (o *Options) FindRows(gather func(Options) (*Analysis, error)) error {
 }
 
 // selector returns the tests that a key must pass.
-func (o *Options) selector() (scan.Selector, error) {
+// Selector returns the tests that a key must pass.
+func (o *Options) Selector() (scan.Selector, error) {
 	s, err := o.Filter.Compile(o.Separator)
 	if o.Listed != nil {
 		s.Listed, s.Head = o.Listed, append(s.Head, o.Listed.Has)

@@ -7,7 +7,7 @@ type Dump = scan.Dump
 
 // Open reads d up to its first key.
 func Open(d Dump, o *Options) (*scan.Scan, error) {
-	selector, err := o.selector()
+	selector, err := o.Selector()
 	if err != nil {
 		return nil, err
 	}

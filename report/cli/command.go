@@ -36,7 +36,7 @@ type example struct{ purpose, line string }
 // commands returns every command, in the order of the help.
 func commands() []command {
 	return []command{
-		reportCommand(), adviseCommand(), keysCommand(), showCommand(), checkCommand(), diffCommand(), trendCommand(), planCommand(),
+		reportCommand(), adviseCommand(), keysCommand(), showCommand(), logCommand(), checkCommand(), diffCommand(), trendCommand(), planCommand(),
 		exportCommand(), sampleCommand(), completionCommand(), helpCommand(),
 	}
 }

@@ -69,6 +69,7 @@ func defineExport(groups *flagGroups) action {
 	f.scan.defineFamilies(groups)
 	f.scan.defineMeasures(groups)
 	f.scan.defineShards(groups)
+	f.scan.definePartial(groups, "the whole keys")
 	return f.run
 }
 
@@ -176,10 +177,10 @@ func (f *exportFlags) write(ctx context.Context, env *console.Env, data *dataset
 	}
 	if export.Keys() == 0 {
 		env.Warnf("no key was exported%s", f.scan.patternHint())
-	} else if console.IsTerminal(env.Stderr) {
+	} else if console.IsTerminal(env.Stderr) || data.Damage() != nil {
 		env.Notef("exported %s", text.Counted(export.Keys(), "key"))
 	}
-	return nil
+	return data.Damage()
 }
 
 // verify finds what would end the export half-way. That shards cannot be merged shows only by merging them.

@@ -19,7 +19,7 @@ const (
 	aboutProgram = `rdblens reads Redis and Valkey dumps offline: what uses the memory, what to do about it,
 when the server will be full, and how to get keys back.`
 
-	aboutInputs = `An INPUT is a dump, a folder, tar or zip of dumps, an appendonlydir, or - for standard input. It may
+	aboutInputs = `An INPUT is a dump, an AOF or appendonlydir, a folder, tar or zip of those, or - for standard input. It may
 be compressed with gzip, zstd, lz4, xz, bzip2 or s2. Several inputs are the shards of one data set.`
 )
 

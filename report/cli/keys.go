@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -63,6 +64,7 @@ func defineKeys(groups *flagGroups) action {
 	f.scan.defineFamilies(groups)
 	f.scan.defineMeasures(groups)
 	f.scan.defineShards(groups)
+	f.scan.definePartial(groups, "the keys")
 	return f.run
 }
 
@@ -166,12 +168,12 @@ func (f *keysFlags) run(ctx context.Context, env *console.Env, operands []string
 		env.Notef("no key is selected%s", hint)
 	}
 	if !f.count {
-		return outs.Commit()
+		return cmp.Or(outs.Commit(), data.Damage())
 	}
-	return outs.Write(func(out *output.Output) error {
+	return cmp.Or(outs.Write(func(out *output.Output) error {
 		_, err := fmt.Fprintln(out.Writer, listing.Count())
 		return err
-	})
+	}), data.Damage())
 }
 
 // extraColumns are those that this run needs in a table, beside the usual ones.

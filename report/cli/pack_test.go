@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"strconv"
+	"strings"
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
@@ -45,4 +46,21 @@ func tarFiles(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	ts.Check(w.Close())
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), packed.Bytes(), 0o666))
+}
+
+// writeCommands is the script command "commands FILE COMMAND...", which writes an AOF.
+func writeCommands(ts *testscript.TestScript, _ bool, args []string) {
+	var log []byte
+	for _, command := range args[1:] {
+		words := strings.Fields(command)
+		if strings.HasPrefix(command, "#") {
+			log = append(log, command+"\r\n"...)
+			continue
+		}
+		log = fmt.Appendf(log, "*%d\r\n", len(words))
+		for _, word := range words {
+			log = fmt.Appendf(log, "$%d\r\n%s\r\n", len(word), word)
+		}
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), log, 0o666))
 }

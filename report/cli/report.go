@@ -37,7 +37,6 @@ type reportFlags struct {
 	where   output.Request
 	table   formats.TableOptions
 	metrics formats.Metrics
-	partial bool
 
 	policyPath, baselinePath string
 }
@@ -58,7 +57,7 @@ func newReportFlags(groups *flagGroups) *reportFlags {
 	f.scan.defineLimit(groups.group("Measures"))
 	countFlag(groups.group("Measures"), &f.scan.Cluster, "cluster", "show how the keys would fall on a cluster of `N` shards")
 	f.scan.defineShards(groups)
-	groups.group("Input").BoolVar(&f.partial, "partial", false, "after damage, report on what could be read, marked incomplete; still exits 3")
+	f.scan.definePartial(groups, "a report, marked incomplete, on the keys")
 	return f
 }
 
@@ -100,7 +99,7 @@ func (f *reportFlags) run(ctx context.Context, env *console.Env, operands []stri
 	}
 	return job[report.Report]{
 		gather: func() (*report.Report, redact.DataSet, error) {
-			r, damage := data.Gather(ctx, f.partial)
+			r, damage := data.Gather(ctx)
 			switch {
 			case r == nil:
 				return nil, redact.DataSet{}, damage

@@ -26,7 +26,8 @@ func newScanFlags(groups *flagGroups) *scanFlags {
 	return &scanFlags{Request: dataset.Request{Options: analyze.DefaultOptions(), Given: groups.given}}
 }
 
-func (f *scanFlags) defineSelection(groups *flagGroups) {
+// defineNameSelection defines the conditions that need only a key's database and name, and returns their group.
+func (f *scanFlags) defineNameSelection(groups *flagGroups) *pflag.FlagSet {
 	flags, filter := groups.group("Selection (a key must meet every condition; of a repeated flag, any one)"), &f.Filter
 	flags.StringArrayVar(&filter.Match, "match", nil, "names that match `GLOB`, as in the KEYS command")
 	flags.StringArrayVar(&filter.Exclude, "exclude", nil, "names that do not match `GLOB`")
@@ -34,9 +35,14 @@ func (f *scanFlags) defineSelection(groups *flagGroups) {
 	flags.StringArrayVar(&filter.Families, "family", nil, "all names that fit the family `PATTERN`, even if a report lists them apart")
 	flags.StringArrayVar(&filter.KeysFrom, "keys-from", nil, "the keys in `FILE`: a plan, or a listing by keys or diff --keys; - is standard input")
 	flags.StringArrayVar(&filter.Regexps, "regex", nil, "names that hold a match of `REGEXP`, in RE2 syntax")
+	listFlag(flags, &filter.DBs, parseDatabase, "db", "keys in database `N`")
+	return flags
+}
+
+func (f *scanFlags) defineSelection(groups *flagGroups) {
+	flags, filter := f.defineNameSelection(groups), &f.Filter
 	listFlag(flags, &filter.Types, anyWord, "type", "keys of `TYPE`: string, list, set, zset, hash, stream, array, module or a module's own name")
 	completeWith(flags, "type", "string", "list", "set", "zset", "hash", "stream", "array", "module")
-	listFlag(flags, &filter.DBs, parseDatabase, "db", "keys in database `N`")
 	f.defineSearch(flags, "keys whose value")
 	sizeFlag(flags, &filter.MinMemory, "min-memory", "keys that take at least `SIZE` of memory, such as 10kb")
 	countFlag(flags, &filter.MinElements, "min-elements", "keys with at least `N` elements")
@@ -130,6 +136,7 @@ func (f *scanFlags) defineHiding(flags *pflag.FlagSet) {
 
 func (f *scanFlags) defineShards(groups *flagGroups) {
 	groups.group("Input").BoolVar(&f.Shards, "shards", false, "take the inputs as shards of one data set, even if they share keys or were saved over 12 hours apart")
+	f.defineStop(groups)
 }
 
 // resolve loads the files that the flags name, and checks the options. Call it once the flags are parsed.

@@ -48,7 +48,7 @@ func scriptParams(t *testing.T, dir string) testscript.Params {
 	return testscript.Params{
 		Dir:           dir,
 		UpdateScripts: *update,
-		Cmds:          map[string]func(*testscript.TestScript, bool, []string){"strings": writeStrings, "gzip": gzipFile, "tar": tarFiles, "exits": exits},
+		Cmds:          map[string]func(*testscript.TestScript, bool, []string){"strings": writeStrings, "gzip": gzipFile, "tar": tarFiles, "commands": writeCommands, "exits": exits},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("TESTDATA", testdata)
 			env.Setenv("NOW", "2027-01-15T12:00:00Z")

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -66,6 +67,7 @@ func defineShow(groups *flagGroups) action {
 	f.scan.defineSeparator(groups)
 	f.scan.defineMeasures(groups)
 	f.scan.defineShards(groups)
+	f.scan.definePartial(groups, "the key, if it is among those")
 	return f.run
 }
 
@@ -90,7 +92,7 @@ func (f *showFlags) run(ctx context.Context, env *console.Env, operands []string
 	if err != nil {
 		return err
 	}
-	f.inspect.Name = operands[0]
+	f.inspect.Name, f.inspect.Salvage = operands[0], data.Partial
 	if f.inspect.Search, err = scan.NewSearch(f.scan.Filter.Contains, f.scan.Filter.ContainsRegexps, f.scan.Filter.IgnoreCase); err != nil {
 		return console.Usagef("%w", err)
 	}
@@ -112,10 +114,10 @@ func (f *showFlags) run(ctx context.Context, env *console.Env, operands []string
 	}
 	found := inspector.Result()
 	if len(found.Keys) == 0 {
-		return f.noSuchKey(inspector.Name())
+		return cmp.Or(data.Damage(), f.noSuchKey(inspector.Name())) // after damage, it may exist
 	}
-	if err := writeAll(outs, showFormats, found); err != nil || f.inspect.Search == nil {
-		return err
+	if err := writeAll(outs, showFormats, found); err != nil || f.inspect.Search == nil || data.Damage() != nil {
+		return cmp.Or(err, data.Damage())
 	}
 	return searchVerdict(env, found)
 }

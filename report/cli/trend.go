@@ -57,6 +57,7 @@ func defineTrend(groups *flagGroups) action {
 	f.scan.defineMeasures(groups)
 	flags = groups.group("Input")
 	flags.BoolVar(&f.scan.Shards, "shards", false, "take each subfolder as one point, even if its dumps were saved over 12 hours apart")
+	f.scan.defineStop(groups)
 	flags.BoolVar(&f.partial, "partial", false, "leave out the points that cannot be read; still exits 3")
 	return f.run
 }

@@ -374,17 +374,12 @@ func TestHiddenFindings(t *testing.T) {
 	}
 }
 
-func TestUnreadCommandsMayLeaveNoVerdict(t *testing.T) {
-	dump := writeDump(numbered(10, testKey{name: "a:%d"}))
-	for _, c := range []struct {
-		commandBytes    int
-		strict, refused bool
-	}{{0, true, false}, {1, true, true}, {len(dump), false, false}, {len(dump) + 1, false, true}} {
-		check, _ := NewCheck(Default(), Options{Strict: c.strict})
-		scan, _ := analyze.Open(analyze.Dump{Src: bytes.NewReader(dump), CommandBytes: int64(c.commandBytes)}, new(analyze.DefaultOptions()))
-		if err := check.Read(t.Context(), scan); errors.Is(err, ErrNoVerdict) != c.refused {
-			t.Errorf("%+v: got %v", c, err)
-		}
+func TestUnreadCommandsLeaveNoVerdict(t *testing.T) {
+	dump := append(writeDump(numbered(10, testKey{name: "a:%d"})), "*1\r\n$8\r\nFLUSHALL\r\n"...)
+	check, _ := NewCheck(Default(), Options{Strict: true})
+	scan, _ := analyze.Open(analyze.Dump{Src: bytes.NewReader(dump)}, new(analyze.DefaultOptions()))
+	if err := check.Read(t.Context(), scan); !errors.Is(err, ErrNoVerdict) {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/rdblens/rdblens/parser/input"
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/analyze"
+	"github.com/rdblens/rdblens/report/internal/aof"
 	"github.com/rdblens/rdblens/report/internal/compare"
 	"github.com/rdblens/rdblens/report/internal/console"
 	"github.com/rdblens/rdblens/report/internal/redact"
@@ -23,6 +24,7 @@ func (d *Set) FindBaseline(path string) (*Set, error) {
 	}
 	request := d.Request
 	request.Cluster = 0 // a comparison has no use for it
+	request.Partial = false
 	return Find(d.env, []string{path}, request)
 }
 
@@ -37,6 +39,7 @@ func (d *Set) PathsWith(baseline *Set) []string {
 // GatherBaseline returns the report on an earlier state. Dumps are analysed with
 // d's options. Saved reports keep their own settings, which the comparison then checks.
 func (d *Set) GatherBaseline(ctx context.Context) (*report.Report, error) {
+	d.Stop = aof.Stop{} // which is for the later state
 	saved, err := d.survey(false)
 	if err != nil {
 		return nil, err
@@ -45,7 +48,7 @@ func (d *Set) GatherBaseline(ctx context.Context) (*report.Report, error) {
 		d.takeSettings(saved)
 	}
 	d.Given, d.MayLackRows = func(string) bool { return true }, true
-	return d.Gather(ctx, false)
+	return d.Gather(ctx)
 }
 
 // takeSettings drops what the flags chose, for a set of saved reports that is to be shown as it was saved.
@@ -74,6 +77,7 @@ func (d *Set) AsBaseline(ctx context.Context, r *report.Report, name string) (*r
 
 // Diff compares two states, and returns the data set of both. A side of dumps is analysed with the settings of a saved report on the other.
 func Diff(ctx context.Context, earlier, later *Set) (*report.Diff, redact.DataSet, error) {
+	shareStop(earlier, later)
 	sides := [...]*Set{earlier, later}
 	var saved [len(sides)]*report.Settings
 	for i, side := range sides {
@@ -90,7 +94,7 @@ func Diff(ctx context.Context, earlier, later *Set) (*report.Diff, redact.DataSe
 		}
 		side.MayLackRows = true
 		var err error
-		reports[i], err = side.Gather(ctx, false)
+		reports[i], err = side.Gather(ctx)
 		if err != nil {
 			return nil, redact.DataSet{}, err
 		}

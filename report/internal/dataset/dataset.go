@@ -10,6 +10,7 @@ import (
 	"github.com/rdblens/rdblens/parser/input"
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/analyze"
+	"github.com/rdblens/rdblens/report/internal/aof"
 	"github.com/rdblens/rdblens/report/internal/console"
 	"github.com/rdblens/rdblens/report/internal/redact"
 	"github.com/rdblens/rdblens/report/internal/text"
@@ -22,6 +23,11 @@ type Request struct {
 	Shards bool
 	// Hide is how much of names the user asked to hide. Error messages then have none.
 	Hide redact.Level
+	// Stop says where to end a log. NeedsLogs refuses other inputs, as a stop does.
+	Stop      aof.Stop
+	NeedsLogs bool
+	// Partial goes on after an input that fails, with the keys that it gave. [Set.Damage] then returns the failures.
+	Partial bool
 	// Given reports whether the user set a flag. Saved reports supply the settings of the others.
 	Given func(flag string) bool
 	// SettingsPaths are the files that the options were read from. Any may be empty.
@@ -45,6 +51,8 @@ type Set struct {
 	env    *console.Env
 	shards []*shard
 
+	damage []error
+
 	rowsFound  bool
 	missingRow error // says which row it lacks
 }
@@ -55,7 +63,7 @@ func Find(env *console.Env, operands []string, r Request) (*Set, error) {
 		return nil, err
 	}
 	d := &Set{Request: r, env: env}
-	sources, skipped, err := input.Find(operands...)
+	sources, skipped, err := r.search().Find(operands...)
 	d.noteSkipped(skipped)
 	if err != nil {
 		return nil, adviseOnInput(err)
@@ -99,7 +107,7 @@ func (r *Request) prepare(env *console.Env, operands []string) (err error) {
 
 func (d *Set) add(sources []input.Source) {
 	for _, source := range sources {
-		d.shards = append(d.shards, &shard{Source: source, env: d.env, hidesNames: d.Hide > redact.Show})
+		d.shards = append(d.shards, &shard{Source: source, env: d.env, request: &d.Request})
 	}
 }
 
@@ -131,7 +139,7 @@ func (d *Set) MayBeSeveral() bool {
 func (d *Set) Paths() []string {
 	paths := slices.Concat(d.SettingsPaths, d.Filter.KeysFrom)
 	for _, s := range d.shards {
-		paths = append(append(paths, s.Path), s.Companions...)
+		paths = append(paths, s.Paths()...)
 	}
 	return paths
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"runtime"
 	"slices"
-	"strings"
 
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/analyze"
@@ -24,19 +23,19 @@ const (
 )
 
 // Gather analyses dumps and saved reports together. After a failure it returns
-// no report, or with partial an incomplete one beside the error.
-func (d *Set) Gather(ctx context.Context, partial bool) (*report.Report, error) {
-	saved, err := d.survey(partial && d.MayBeSeveral())
+// no report, or with Partial an incomplete one beside the error.
+func (d *Set) Gather(ctx context.Context) (*report.Report, error) {
+	saved, err := d.survey(d.Partial && d.MayBeSeveral())
 	if err != nil {
 		return nil, err
 	}
 	if saved != nil {
 		d.Adopt(saved, d.Given)
 	}
-	if err := d.findRows(ctx, partial); err != nil {
+	if err := d.findRows(ctx); err != nil {
 		return nil, err
 	}
-	whole, failures, err := d.analyze(ctx, d.Options, partial)
+	whole, failures, err := d.analyze(ctx, d.Options)
 	d.noteSkippedMembers()
 	for _, s := range d.shards {
 		d.env.PrintWarnings(s.warnings())
@@ -57,19 +56,11 @@ func (d *Set) Gather(ctx context.Context, partial bool) (*report.Report, error) 
 		r.Slots, r.HashTags = r.Slots[:0], r.HashTags[:0] // they were summed in case more shards came
 	}
 	r.Warnings = append(r.Warnings, d.Warnings...)
-	return r, withoutTryPartial(errors.Join(failures...))
+	return r, errors.Join(failures...)
 }
 
-// withoutTryPartial drops the advice to use --partial, for a run that has followed it.
-func withoutTryPartial(damage error) error {
-	if advised, ok := errors.AsType[*console.AdvisedError](damage); ok {
-		advised.Advice = strings.TrimSuffix(advised.Advice, tryPartial)
-	}
-	return damage
-}
-
-// analyze adds up the inputs. With partial, it also returns the failures that it carried on after.
-func (d *Set) analyze(ctx context.Context, options analyze.Options, partial bool) (whole *analyze.Analysis, failures []error, err error) {
+// analyze adds up the inputs. With Partial, it also returns the failures that it carried on after.
+func (d *Set) analyze(ctx context.Context, options analyze.Options) (whole *analyze.Analysis, failures []error, err error) {
 	options.Sharded = d.MayBeSeveral() || d.Shards
 	whole, err = analyze.New(options)
 	if err != nil {
@@ -77,7 +68,7 @@ func (d *Set) analyze(ctx context.Context, options analyze.Options, partial bool
 	}
 	progress := d.showProgress()
 	defer progress.stop()
-	sum := &partSum{whole: whole, partial: partial}
+	sum := &partSum{whole: whole, partial: d.Partial}
 	if d.needsSerialRead() {
 		err = d.addInOrder(ctx, sum, options)
 	} else {
@@ -116,9 +107,9 @@ func (sum *partSum) add(ctx context.Context, name string, p part) error {
 	return nil
 }
 
-// needsSerialRead is true where one shard at a time takes all the memory that there is for it, as the samples of advice do.
+// needsSerialRead is true where one shard at a time takes all the memory that there is for it, as a replay or the samples of advice do.
 func (d *Set) needsSerialRead() bool {
-	return d.Advise || slices.ContainsFunc(d.shards, func(s *shard) bool { return s.archive != nil || s.NeedsSerialRead() })
+	return d.Advise || slices.ContainsFunc(d.shards, func(s *shard) bool { return s.archive != nil || s.isLog || s.NeedsSerialRead() })
 }
 
 func (d *Set) addInOrder(ctx context.Context, sum *partSum, options analyze.Options) error {
@@ -176,7 +167,7 @@ func (s *shard) analyze(ctx context.Context, options analyze.Options, cores int)
 		p.saved, p.err = s.load()
 		return p
 	}
-	p.err = s.scan(&Request{Options: options}, cores, func(scan *scan.Scan) (err error) {
+	p.err = s.scan(ctx, &Request{Options: options}, cores, func(scan *scan.Scan) (err error) {
 		p.analysis, err = analyze.New(options)
 		if err != nil {
 			return err

@@ -28,9 +28,9 @@ func FindHistory(env *console.Env, operands []string, r Request) (*History, erro
 	}
 	h := &History{all: &Set{Request: r, env: env}}
 	for _, operand := range operands {
-		sources, skipped, err := input.FindHistory(operand)
+		sources, skipped, err := r.search().FindHistory(operand)
 		if err == nil { // a folder of reports has many pages and messages beside them
-			skipped = slices.DeleteFunc(skipped, func(skip input.Skip) bool { return skip.Reason == "not a dump" && !skip.LikeShard })
+			skipped = slices.DeleteFunc(skipped, func(skip input.Skip) bool { return skip.Reason == input.NotADump && !skip.LikeShard })
 		}
 		h.all.noteSkipped(skipped)
 		if err != nil {

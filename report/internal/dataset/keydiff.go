@@ -35,6 +35,7 @@ func DiffKeys(ctx context.Context, earlier, later *Set, o compare.KeyOptions) (*
 }
 
 func readSides(ctx context.Context, keys *compare.Keys, sides [2]*Set) error {
+	shareStop(sides[0], sides[1])
 	for _, side := range sides { // so that a wrong input is noticed before the long read
 		side.MayLackRows = true
 		if err := side.prepareScans(ctx); err != nil {

@@ -2,11 +2,8 @@ package dataset
 
 import (
 	"bytes"
-	"cmp"
 	"io"
-	"time"
 
-	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/parser/input"
 	"github.com/rdblens/rdblens/report"
 )
@@ -26,16 +23,23 @@ func (s *shard) peek() error {
 }
 
 func (s *shard) peekFile() error {
-	// The head that the listing of an archive has kept is enough, unless much precedes the first key.
-	if head := s.Head(); head != nil && s.readDumpHead(bytes.NewReader(head), time.Time{}) == nil && !s.savedAt.IsZero() {
+	id, err := s.Identify()
+	if err != nil {
+		return err
+	} else if id.Kind != input.JSON {
+		s.know(id)
 		return nil
 	}
-	file, err := s.Open(s.env.Stdin)
+	file, err := s.Open(nil)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	return s.readHead(file, file)
+	return s.readSums(file)
+}
+
+func (s *shard) know(id input.Identity) {
+	s.isLog, s.savedAt, s.replicationID = id.IsLog, id.SavedAt, id.ReplicationID
 }
 
 func (s *shard) peekStream() {
@@ -45,28 +49,18 @@ func (s *shard) peekStream() {
 		s.err = s.explain(err)
 	case file.Kind() == input.Tar:
 		s.openArchive(file)
-	default:
+	case file.Kind() == input.JSON:
 		var head bytes.Buffer
-		s.err = s.explain(s.readHead(file, io.TeeReader(file, &head)))
+		s.err = s.explain(s.readSums(io.TeeReader(file, &head)))
 		s.held, s.heldHead = file, head.Bytes()
-		if s.err != nil {
-			_ = file.Close()
-		}
+	default:
+		s.held = file
+		s.know(file.Identity())
 	}
 }
 
-func (s *shard) readDumpHead(src io.Reader, modTime time.Time) error {
-	reader, err := parser.NewReader(src, nil)
-	if err == nil {
-		s.savedAt, s.replicationID = cmp.Or(reader.Info().SavedAt, modTime), reader.Info().ReplicationID
-	}
-	return err
-}
-
-func (s *shard) readHead(file *input.File, src io.Reader) error {
-	if file.Kind() != input.JSON {
-		return s.readDumpHead(src, file.ModTime())
-	}
+// readSums reads a saved report.
+func (s *shard) readSums(src io.Reader) error {
 	if s.Size > report.MaxSavedBytes {
 		return &input.Error{Path: s.Name(), Err: report.ErrTooLarge}
 	}

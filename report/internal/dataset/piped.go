@@ -7,19 +7,22 @@ import (
 	"slices"
 
 	"github.com/rdblens/rdblens/parser/input"
+	"github.com/rdblens/rdblens/report/internal/spool"
 )
 
 // A pipedArchive is a tar archive on a pipe. Its members become shards one by one, each once the last has been read.
 type pipedArchive struct {
 	whole   *shard
 	stream  *input.Stream
-	members []*shard // those that have arrived
+	logs    spool.Set // the files of any, which go when the program ends
+	members []*shard  // those that have arrived
 	ended   bool
 }
 
 // openArchive makes s stand for the archive in file, and gives it what its first member shows.
 func (s *shard) openArchive(file *input.File) {
-	s.archive = &pipedArchive{whole: s, stream: input.NewStream(file)}
+	s.archive = &pipedArchive{whole: s}
+	s.archive.stream = s.request.search().NewStream(file, keepIn(&s.archive.logs))
 	s.reading.Store(file)
 	// A saved report has been read whole, so it is known already whether a dump replaces it.
 	for s.archive.member(0).settings != nil && s.archive.isReplaced(0) {
@@ -44,7 +47,7 @@ func (a *pipedArchive) member(i int) *shard {
 func (a *pipedArchive) receive() {
 	source, replaces, err := a.stream.Next()
 	if err == nil {
-		s := &shard{Source: source, operand: cmp.Or(a.whole.operand, a.whole.Name()), env: a.whole.env, hidesNames: a.whole.hidesNames, replacesLast: replaces, peeked: true}
+		s := &shard{Source: source, operand: cmp.Or(a.whole.operand, a.whole.Name()), env: a.whole.env, request: a.whole.request, replacesLast: replaces, peeked: true}
 		s.peekStream()
 		a.members = append(a.members, s)
 		return
@@ -52,7 +55,7 @@ func (a *pipedArchive) receive() {
 	a.ended = true
 	_ = a.stream.Close() // it was only read
 	if err != io.EOF {
-		a.members = append(a.members, &shard{Source: input.Source{Path: a.whole.Name() + input.AfterDamage}, peeked: true, err: adviseOnInput(err)})
+		a.members = append(a.members, &shard{Source: input.Source{Path: a.whole.Name() + input.AfterDamage}, request: a.whole.request, peeked: true, err: adviseOnInput(err)})
 	}
 }
 

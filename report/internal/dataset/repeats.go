@@ -63,7 +63,7 @@ func (d *Set) RefuseRepeats(ctx context.Context) error {
 			continue
 		}
 		// The command's own pass reports any damage.
-		_ = s.scan(&d.Request, allCores, func(names *scan.Scan) error {
+		_ = s.scan(ctx, &d.Request, allCores, func(names *scan.Scan) error {
 			names.Select(scan.Selector{Head: scan.Tests{func(*scan.Key) bool { return false }}})
 			return names.Run(ctx, scan.LightLanes)
 		})

@@ -11,7 +11,7 @@ import (
 )
 
 // findRows reads the dumps ahead of a command's own pass, to learn which keys --row selects. It does so once.
-func (d *Set) findRows(ctx context.Context, partial bool) error {
+func (d *Set) findRows(ctx context.Context) error {
 	if len(d.Filter.Rows) == 0 || d.rowsFound {
 		return nil
 	}
@@ -27,7 +27,7 @@ func (d *Set) findRows(ctx context.Context, partial bool) error {
 	}
 	err := d.FindRows(func(first analyze.Options) (*analyze.Analysis, error) {
 		defer d.rewindProgress()
-		whole, _, err := dumps.analyze(ctx, first, partial)
+		whole, _, err := dumps.analyze(ctx, first)
 		return whole, err
 	})
 	if _, missing := errors.AsType[*analyze.RowError](err); !missing {

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/rdblens/rdblens/parser/input"
@@ -23,24 +24,46 @@ func (d *Set) ScanEach(ctx context.Context, run func(context.Context, *scan.Scan
 		d.noteSkippedMembers()
 		d.env.PrintWarnings(*redact.Hide(new(slices.Concat(d.Warnings, warnings)), d.Hide, redact.DataSet{Separator: d.Separator}))
 	}()
+	opened := false
 	for s, isReplaced := range d.inOrder() {
-		err := s.scan(&d.Request, allCores, func(scan *scan.Scan) error {
+		err := s.scan(ctx, &d.Request, allCores, func(scan *scan.Scan) error {
 			err := run(ctx, scan)
-			if err == nil {
+			if opened = true; err == nil || d.Partial {
 				warnings = append(warnings, scan.Warnings()...)
 			}
 			return err
 		})
 		warnings = append(warnings, s.warnings()...)
-		if err != nil {
+		if err := d.tolerate(ctx, err); err != nil {
 			return err
 		}
 		if isReplaced() {
 			return s.explain(&input.Error{Path: s.Name(), Err: errReplacedTooLate})
 		}
 	}
+	if !opened {
+		return d.Damage()
+	}
 	return d.checkShards()
 }
+
+// isTolerable reports whether err is the failure of an input, and the request is to go on after that.
+func (d *Set) isTolerable(ctx context.Context, err error) bool {
+	_, isOfInput := errors.AsType[*input.Error](err)
+	return d.Partial && isOfInput && ctx.Err() == nil
+}
+
+// tolerate returns err, unless it is tolerable.
+func (d *Set) tolerate(ctx context.Context, err error) error {
+	if !d.isTolerable(ctx, err) {
+		return err
+	}
+	d.damage = append(d.damage, err)
+	return nil
+}
+
+// Damage returns the failures that [Set.ScanEach] or [Set.EachWrite] went on after, or nil.
+func (d *Set) Damage() error { return errors.Join(d.damage...) }
 
 // Verify is a pass ahead of [Set.ScanEach], for output that cannot be taken back. It has
 // run read each dump that can be read twice, and warns of those that it cannot verify.
@@ -61,13 +84,13 @@ func (d *Set) Verify(ctx context.Context, run func(context.Context, *scan.Scan) 
 				Message: "a pipe cannot be verified before the output starts, so damage would show only at the end; to be safe, write a file with -o first"})
 			continue
 		}
-		if err := s.scan(&d.Request, allCores, func(scan *scan.Scan) error {
+		if err := s.scan(ctx, &d.Request, allCores, func(scan *scan.Scan) error {
 			err := run(ctx, scan)
-			if err == nil && !scan.Info().Verified {
+			if err == nil && !scan.Info().Verified && !s.isLog {
 				warnings = append(warnings, report.Warning{Source: s.Name(), Message: "the dump has no checksum, so only its structure could be verified"})
 			}
 			return err
-		}); err != nil {
+		}); err != nil && !d.isTolerable(ctx, err) {
 			return err
 		}
 	}
@@ -76,7 +99,7 @@ func (d *Set) Verify(ctx context.Context, run func(context.Context, *scan.Scan) 
 
 // prepareScans refuses saved reports, and finds the rows that are selected.
 func (d *Set) prepareScans(ctx context.Context) error {
-	if _, err := d.survey(false); err != nil {
+	if _, err := d.survey(d.Partial && d.MayBeSeveral()); err != nil {
 		return err
 	}
 	for _, s := range d.knownShards() {
@@ -84,5 +107,5 @@ func (d *Set) prepareScans(ctx context.Context) error {
 			return s.notADump()
 		}
 	}
-	return d.findRows(ctx, false)
+	return d.findRows(ctx)
 }

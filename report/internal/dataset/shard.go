@@ -2,8 +2,8 @@ package dataset
 
 import (
 	"bytes"
+	"context"
 	"errors"
-	"fmt"
 	"io"
 	"sync/atomic"
 	"time"
@@ -12,21 +12,24 @@ import (
 	"github.com/rdblens/rdblens/parser/input"
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/analyze"
+	"github.com/rdblens/rdblens/report/internal/aof"
 	"github.com/rdblens/rdblens/report/internal/console"
+	"github.com/rdblens/rdblens/report/internal/redact"
 	"github.com/rdblens/rdblens/report/internal/scan"
 )
 
-// A shard is one input: a dump, or a saved report.
+// A shard is one input: a dump, a log or a saved report.
 type shard struct {
 	input.Source
-	operand    string // what the user named to reach it, if not the shard itself
-	env        *console.Env
-	hidesNames bool
+	operand string // what the user named to reach it, if not the shard itself
+	env     *console.Env
+	request *Request
 
 	onSaved func(*report.Report) // if set, peek hands it the sums of a saved report
 
 	// What peek found.
 	peeked        bool
+	isLog         bool
 	savedAt       time.Time
 	replicationID string
 	settings      *report.Settings // nil for a dump
@@ -67,39 +70,49 @@ func (s *shard) read(consume func(file *input.File, content io.Reader) error) er
 	return s.explain(consume(file, content))
 }
 
-// scan opens the dump, and has run read it.
-func (s *shard) scan(r *Request, cores int, run func(*scan.Scan) error) error {
+// scan opens the dump, or replays the log, and has run read it.
+func (s *shard) scan(ctx context.Context, r *Request, cores int, run func(*scan.Scan) error) error {
 	if s.settings != nil {
 		return s.notADump()
 	}
-	return s.read(func(file *input.File, content io.Reader) error {
-		dump := analyze.Dump{Name: s.Name(), Src: dumpSource{content, file}, ModTime: file.ModTime(), CommandBytes: s.CommandBytes, Cores: cores, Preamble: r.Preamble}
-		dump.Input, dump.NeverStalls = s.operand, file.IsStored()
-		dump.SampleNames = !s.isDistinct && s.names == nil
+	dump := analyze.Dump{Name: s.Name(), Input: s.operand, Cores: cores, Preamble: r.Preamble, Salvage: s.request.Partial}
+	dump.SampleNames = !s.isDistinct && s.names == nil
+	var info parser.Info
+	read := func() error {
 		scan, err := analyze.Open(dump, &r.Options)
-		if err == nil {
-			err = run(scan)
+		if err != nil {
+			return err
 		}
-		if err == nil && dump.SampleNames {
+		if err = run(scan); err == nil && dump.SampleNames {
 			s.names = scan.Names()
 		}
+		info = scan.Info()
+		return err
+	}
+	return s.read(func(file *input.File, content io.Reader) error {
+		if s.isLog {
+			return s.readLog(ctx, file, content, func(log *aof.Log) error {
+				replayed, err := log.Dump(ctx)
+				if err != nil {
+					return err
+				}
+				defer replayed.Close()
+				dump.Src, dump.NeverStalls, dump.Replay, dump.Warnings = replayed, true, log.Replay(), log.Warnings
+				return read()
+			})
+		}
+		dump.Src, dump.NeverStalls, dump.ModTime = content, file.IsStored(), file.ModTime()
+		err := read()
 		s.fileReplaced = file.Replaced()
-		// A checksum vouches for what was read, and an append-only file grows all the time.
-		_, damaged := errors.AsType[*parser.Error](err)
-		if file.Modified() && (damaged || err == nil && !scan.Info().Verified && scan.Info().CommandBytes == 0) {
+		switch _, damaged := errors.AsType[*parser.Error](err); {
+		case err == nil && info.CommandBytes > 0:
+			return &input.Error{Path: s.Name(), Err: errUnmarkedLog}
+		case file.Modified() && (damaged || err == nil && !info.Verified): // a checksum vouches for what was read
 			return &input.Error{Path: s.Name(), Err: errors.Join(errModified, err)}
 		}
 		return err
 	})
 }
-
-// A dumpSource lets a scan ask at its end for the commands that follow the dump, which a piped archive shows only then.
-type dumpSource struct {
-	io.Reader
-	file *input.File
-}
-
-func (d dumpSource) CommandBytes() int64 { return d.file.CommandBytes() }
 
 func (s *shard) notADump() error {
 	return console.Advise(errors.New(s.Name()+" is a saved report, which holds only sums and top keys"), "This command needs the dump itself.")
@@ -128,14 +141,20 @@ func (s *shard) warnings() []report.Warning {
 
 // explain gives a failure of the input its name and a next step. It leaves other errors alone.
 func (s *shard) explain(err error) error {
-	if damage, ok := errors.AsType[*parser.Error](err); ok && s.hidesNames {
+	if damage, ok := errors.AsType[*parser.Error](err); ok && s.request.Hide > redact.Show {
 		damage.Key = nil
 	}
-	if _, named := errors.AsType[*input.Error](err); named {
-		return adviseOnInput(err)
+	named, isNamed := errors.AsType[*input.Error](err)
+	_, isUsage := errors.AsType[*console.ExitError](err)
+	switch damage, isDamage := errors.AsType[*parser.Error](err); {
+	case isUsage:
+		return err
+	case isDamage && isNamed && errors.Is(damage, named): // the parser only passed it on from a replay
+		err = named
+	case !isNamed && (isDamage || errors.Is(err, parser.ErrLimit)):
+		err = &input.Error{Path: s.Name(), Err: err}
+	case !isNamed:
+		return err
 	}
-	if _, ok := errors.AsType[*parser.Error](err); ok || errors.Is(err, parser.ErrLimit) {
-		return adviseOnInput(fmt.Errorf("%s: %w", s.Name(), err))
-	}
-	return err
+	return advise(err, !s.request.Partial)
 }

@@ -27,7 +27,9 @@ func (d *Set) survey(tolerateFailure bool) (*report.Settings, error) {
 }
 
 // checkShards refuses inputs that are not one data set, as far as they have been read.
-func (d *Set) checkShards() error { return cmp.Or(d.checkSavedTogether(), d.checkDistinct()) }
+func (d *Set) checkShards() error {
+	return cmp.Or(d.checkLogs(), d.checkSavedTogether(), d.checkDistinct())
+}
 
 func (d *Set) checkSavedTogether() error {
 	dated := slices.DeleteFunc(d.knownShards(), func(s *shard) bool { return s.savedAt.IsZero() })

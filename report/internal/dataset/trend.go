@@ -34,7 +34,7 @@ func (h *History) Trend(ctx context.Context, partial bool) (*report.Trend, error
 		return nil, err
 	}
 	t.Warnings = append(t.Warnings, h.all.Warnings...)
-	return t, withoutTryPartial(damage)
+	return t, damage
 }
 
 func (h *History) read(ctx context.Context, partial bool) ([]*forecast.Point, error) {
@@ -112,7 +112,7 @@ func (h *History) adoptNewestSettings(ctx context.Context) error {
 		return nil
 	}
 	newest := slices.MaxFunc(reports, bySaveTime)
-	if _, err := h.subset([]*shard{newest}).Gather(ctx, false); err != nil {
+	if _, err := h.subset([]*shard{newest}).Gather(ctx); err != nil {
 		return err
 	}
 	h.all.Adopt(newest.settings, h.all.Given)
@@ -132,7 +132,7 @@ func (h *History) readPoint(ctx context.Context, g group, firstAlone *forecast.P
 	if firstAlone != nil { // saved reports keep their own settings, which the trend then compares
 		d.takeSettings(g.shards[0].settings)
 	}
-	r, err := d.Gather(ctx, false)
+	r, err := d.Gather(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -44,11 +44,11 @@ type output struct {
 
 // A dump is what the workers know of the one that is being read.
 type dump struct {
-	name          string
-	number        int
-	info          parser.Info
-	nowMs         int64
-	selectsBySize bool
+	name      string
+	number    int
+	info      parser.Info
+	nowMs     int64
+	takesBack bool // a key that has been written may turn out to be unwanted, or cut
 }
 
 func newOutput(w io.Writer, f format, options Options) *output {
@@ -69,7 +69,7 @@ func newOutput(w io.Writer, f format, options Options) *output {
 func (o *output) begin(s *scan.Scan) error {
 	origin, d := s.Origin(), &o.dump
 	o.busy = 0
-	*d = dump{name: origin.Name, number: len(o.sources), info: s.Info(), selectsBySize: s.SelectsBySize()}
+	*d = dump{name: origin.Name, number: len(o.sources), info: s.Info(), takesBack: s.SelectsBySize() || s.Salvages()}
 	d.nowMs = max(o.options.Now.UnixMilli(), origin.Clock.UnixMilli())
 	o.sources = append(o.sources, d.name)
 	if o.isDump {
@@ -86,7 +86,7 @@ func (o *output) nextWorker() scan.Worker {
 	w := o.workers[o.busy]
 	o.busy++
 	w.out.Drain = nil
-	if !o.dump.selectsBySize {
+	if !o.dump.takesBack {
 		w.out.Drain = w.writeEarly // nothing will be taken back, so a huge value needs no temporary file
 	}
 	return w

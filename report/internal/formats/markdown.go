@@ -37,6 +37,9 @@ func writeMarkdown(w io.Writer, d *view.Document) error {
 	t.add(opening...)
 	for _, notice := range d.Notices {
 		t.add("> " + note(notice))
+		if notice.Command != "" {
+			t.add(codeBlock(view.Commands{notice.Command}))
+		}
 	}
 	if s := d.Summary; len(s.Details) > 0 {
 		t.add("**" + prose(s.Headline) + "**, with " + prose(strings.Join(s.Details, " and ")) + ".")

@@ -17,6 +17,9 @@ func (s *screen) Document(d *view.Document) error {
 	s.facts("", d.Facts)
 	for _, notice := range d.Notices {
 		s.bullet(notice.Tone, strings.ToUpper(notice.Headline)+": ", notice.Detail.String())
+		if notice.Command != "" {
+			s.Line(gutter + s.Paint(view.Accent, text.Printable(notice.Command)))
+		}
 	}
 	if d.Summary.Headline != "" {
 		s.heading(d.Summary.Headline, strings.Join(d.Summary.Details, " · "))

@@ -60,9 +60,20 @@ func inputsOf(sources []report.Source) string {
 		inputs = inputPlaceholder
 	}
 	if len(saved) > 1 && slices.MaxFunc(saved, time.Time.Compare).Sub(slices.MinFunc(saved, time.Time.Compare)) > shardsGap {
-		return "--shards " + inputs
+		inputs = "--shards " + inputs
 	}
-	return inputs
+	return readingFlags(sources...) + inputs
+}
+
+// readingFlags returns those that the sources were read with, each followed by a space.
+func readingFlags(sources ...report.Source) (flags string) {
+	if slices.ContainsFunc(sources, func(s report.Source) bool { return s.Checksum == report.ChecksumUnverified }) {
+		flags = "--partial "
+	}
+	if len(sources) > 0 && sources[0].Replay != nil && len(sources[0].Replay.Stop) > 0 {
+		flags += text.Printable(strings.Join(sources[0].Replay.Stop, " ")) + " "
+	}
+	return flags
 }
 
 func inputWord(s *report.Source) string {
@@ -174,7 +185,7 @@ func (c Commands) Show(k *report.Key) string {
 	if i := slices.IndexFunc(c.sources, func(s report.Source) bool { return s.Name == k.Source }); i >= 0 {
 		source = &c.sources[i]
 	}
-	return c.show(text.Quote(k.Name()), k.DB, inputWord(source))
+	return c.show(text.Quote(k.Name()), k.DB, readingFlags(*source)+inputWord(source))
 }
 
 // find lists the keys that fit all that a row shows, those nearest its size first.

@@ -40,6 +40,8 @@ type InspectOptions struct {
 	// Lines, if set, takes every element, or with a search every match, as JSON lines. With NameSources they name their dump.
 	Lines       io.Writer
 	NameSources bool
+	// Salvage holds a key's lines back until it is whole.
+	Salvage bool
 }
 
 // An Inspector gathers what scans find under the name.

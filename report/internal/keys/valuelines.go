@@ -32,7 +32,7 @@ func newValueLines(o *InspectOptions, origin *report.Origin, e *parser.Entry) *v
 	if o.NameSources {
 		v.opening = text.AppendJSONString(append(v.opening, `,"source":`...), origin.Name)
 	}
-	if v.held = v.spools.New(heldBytes); o.Search == nil {
+	if v.held = v.spools.New(heldBytes); o.Search == nil && !o.Salvage {
 		v.held.Drain = v.write
 	}
 	v.elements = export.NewElementJSON(&v.spools, v.held)

@@ -31,9 +31,11 @@ type Dump struct {
 	Name    string
 	Src     io.Reader // the uncompressed bytes
 	ModTime time.Time // stands in for the time of the save in a dump older than Redis 3.2; may be zero
-	// CommandBytes counts append-only commands that belong after the dump, but lie in other files.
-	// If Src has a method CommandBytes() int64, that is asked instead, once the dump has been read.
-	CommandBytes int64
+	// Replay is set if the dump is made from a log, and Warnings then tells of that once the dump has ended.
+	Replay   *report.Replay
+	Warnings func() []report.Warning
+	// Salvage says that the keys before any damage will be used, so workers must write nothing of a key until it is whole.
+	Salvage bool
 	// Cores is how many the scan may keep busy, for a caller that runs several at once. 0 is all.
 	Cores int
 	// Preamble, if it is a [parser.RecordVisitor], sees the records before the first key.
@@ -57,17 +59,16 @@ type Options struct {
 
 // A Scan is one pass over a dump.
 type Scan struct {
-	src          *cancellableReader
-	reader       *parser.Reader
-	origin       *report.Origin // apart, since samples point to it long after the scan
-	opening      *opening
-	idle         idleFilter // set with the first batch
-	input        string
-	commandBytes int64
-	cores        int
-	model        *memory.Model
-	selector     Selector
-	big          report.BigLimits
+	src      *cancellableReader
+	reader   *parser.Reader
+	origin   *report.Origin // apart, since samples point to it long after the scan
+	opening  *opening
+	idle     idleFilter // set with the first batch
+	dump     Dump
+	cores    int
+	model    *memory.Model
+	selector Selector
+	big      report.BigLimits
 
 	passesUnselected bool
 	unsearched       *family.Table[obstacleCounts] // nil if the selection has no search
@@ -94,7 +95,7 @@ func Open(d Dump, o Options) (*Scan, error) {
 		return nil, err
 	}
 	return &Scan{
-		src: src, reader: reader, opening: first, input: d.Input, commandBytes: d.CommandBytes, cores: cmp.Or(max(d.Cores, 0), runtime.GOMAXPROCS(0)),
+		src: src, reader: reader, opening: first, dump: d, cores: cmp.Or(max(d.Cores, 0), runtime.GOMAXPROCS(0)),
 		model: model.WithAllocator(o.Allocator), selector: o.Selector, big: o.Big, samplesNames: d.SampleNames,
 		origin: &report.Origin{Name: d.Name, SavedAt: info.SavedAt, Clock: cmp.Or(info.SavedAt, d.ModTime, time.Now()).UTC()},
 	}, nil
@@ -123,6 +124,9 @@ func (s *Scan) PassUnselected() bool {
 	return len(s.selector.Head) > 0
 }
 
+// Salvages reports whether the keys before any damage will be used.
+func (s *Scan) Salvages() bool { return s.dump.Salvage }
+
 // SelectsBySize reports whether a key that visitors have seen may still be passed over.
 func (s *Scan) SelectsBySize() bool { return len(s.selector.Size) > 0 || s.selector.Search != nil }
 
@@ -149,8 +153,5 @@ func (s *Scan) Run(ctx context.Context, mostLanes int, newWorkers ...func() Work
 	// With one lane to spare, a core has work while another lane waits its turn.
 	s.err = runPipeline(ctx, s, min(s.cores+1, mostLanes), newWorkers)
 	s.err = cmp.Or(s.err, s.selector.Listed.Err())
-	if late, ok := s.src.src.(interface{ CommandBytes() int64 }); ok && s.err == nil {
-		s.commandBytes = late.CommandBytes()
-	}
 	return s.err
 }

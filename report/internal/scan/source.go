@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/parser/input"
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/text"
 	"github.com/rdblens/rdblens/report/memory"
@@ -14,9 +15,9 @@ import (
 func (s *Scan) Source() report.Source {
 	info := s.Info()
 	source := report.Source{
-		Name: s.origin.Name, Input: s.input, Server: info.Server, ServerVersion: info.ServerVersion, RDBVersion: info.Version,
+		Name: s.origin.Name, Input: s.dump.Input, Replay: s.dump.Replay, Server: info.Server, ServerVersion: info.ServerVersion, RDBVersion: info.Version,
 		Checksum: report.ChecksumAbsent, Cluster: info.Cluster || s.model.Cluster(), ReplicationID: info.ReplicationID,
-		RDBBytes: info.Bytes, CommandBytes: info.CommandBytes + s.commandBytes,
+		RDBBytes: info.Bytes, CommandBytes: info.CommandBytes,
 		MemoryModel: s.model.Name(), MemoryModelChecked: s.model.Measured(),
 	}
 	if !info.SavedAt.IsZero() {
@@ -28,7 +29,7 @@ func (s *Scan) Source() report.Source {
 	switch {
 	case !s.ran || s.err != nil:
 		// How far past the failure other goroutines had read is a matter of timing.
-		source.Checksum, source.RDBBytes, source.CommandBytes = report.ChecksumUnverified, 0, s.commandBytes
+		source.Checksum, source.RDBBytes, source.CommandBytes = report.ChecksumUnverified, 0, 0
 		if failure, ok := errors.AsType[*parser.Error](s.err); ok {
 			source.RDBBytes = failure.Offset
 		}
@@ -47,6 +48,10 @@ func (s *Scan) Warnings() []report.Warning {
 	warn := func(code, message string) {
 		warnings = append(warnings, report.Warning{Code: code, Source: s.origin.Name, Message: message})
 	}
+	_, isReplayOver := errors.AsType[*input.Error](s.err)
+	if s.dump.Warnings != nil && (s.err == nil || isReplayOver) {
+		warnings = s.dump.Warnings()
+	}
 	if s.err != nil {
 		warn(report.WarningPartial, partialMessage(s.err))
 		return warnings
@@ -54,7 +59,7 @@ func (s *Scan) Warnings() []report.Warning {
 	info := s.Info()
 	if n := s.Source().CommandBytes; n > 0 {
 		warn(report.WarningAppendOnly, fmt.Sprintf(
-			"%s of append-only commands follow the dump and are left out; for the present state, take a dump with BGSAVE", text.Counted(n, "byte")))
+			"%s of append-only commands follow the dump and are left out", text.Counted(n, "byte")))
 	}
 	for _, message := range info.Warnings {
 		warn(report.WarningFormat, message)
@@ -71,7 +76,9 @@ func (s *Scan) Warnings() []report.Warning {
 // partialMessage leaves out the key that the error names, since a report may be redacted.
 func partialMessage(err error) string {
 	failure, ok := errors.AsType[*parser.Error](err)
-	switch {
+	switch replay, isReplay := errors.AsType[*input.Error](err); {
+	case isReplay:
+		return "keys may be missing or out of date: " + replay.Err.Error()
 	case !ok:
 		return "the read stopped early: " + err.Error()
 	case errors.Is(err, parser.ErrChecksum):

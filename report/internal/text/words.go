@@ -120,7 +120,7 @@ func Warning(w report.Warning) Phrase {
 // WarningMessage gives a warning's message, and the families that it is about.
 func WarningMessage(w report.Warning) string {
 	if w.Unsearched == nil {
-		return w.Message
+		return strings.TrimSpace(w.Message + " " + w.Command)
 	}
 	var families []string
 	for _, f := range w.Unsearched.Families {

@@ -27,9 +27,12 @@ func origin(r *report.Report) []string {
 		return nil
 	}
 	var saved []time.Time
-	var size int64
+	var size, writes int64
 	for _, s := range r.Sources {
 		size += s.RDBBytes
+		if s.Replay != nil {
+			writes += s.Replay.Writes
+		}
 		if s.SavedAt != nil {
 			saved = append(saved, *s.SavedAt)
 		}
@@ -41,6 +44,9 @@ func origin(r *report.Report) []string {
 			last = strings.TrimSuffix(first, " UTC") + " to " + last
 		}
 		facts = append(facts, "saved "+last)
+	}
+	if writes > 0 && !slices.ContainsFunc(r.Sources, func(s report.Source) bool { return s.Replay == nil }) {
+		return append(facts, "an AOF of "+text.Counted(writes, "write"))
 	}
 	return append(facts,
 		text.Bytes(size)+" of RDB "+amongSources(r, func(s *report.Source) string { return fmt.Sprint(s.RDBVersion) }),
@@ -74,6 +80,13 @@ func amongSources(r *report.Report, describe func(*report.Source) string) string
 
 // notices says why a report is not a plain account of every key. Each format shows these before any figure.
 func notices(r *report.Report) (notes Notes) {
+	flushes := slices.DeleteFunc(slices.Clone(r.Warnings), func(w report.Warning) bool { return w.Code != report.WarningFlushed })
+	for _, w := range insight.First(flushes, 3) {
+		notes = append(notes, Note{Tone: Bad, Headline: "Flushed", Detail: text.Say(w.Message), Command: w.Command})
+	}
+	if len(r.Sources) > 0 && r.Sources[0].Replay != nil && len(r.Sources[0].Replay.Stop) > 0 {
+		notes = append(notes, Note{Tone: Warn, Headline: "An earlier state", Detail: text.Say("The log is read with ").Code(strings.Join(r.Sources[0].Replay.Stop, " ")).Then(".")})
+	}
 	if !r.Complete {
 		notes = append(notes, Note{Tone: Bad, Headline: "Incomplete", Detail: text.Say(whatIsMissing(r))})
 	}
@@ -135,9 +148,9 @@ func caveats(r *report.Report) (found []text.Phrase) {
 			"): only a module knows what it allocates, so their length stands in."))
 	}
 	const mostWarnings = 20
-	// These two are told elsewhere: among the insights, and under the projected shards.
+	// These are told elsewhere: among the notices and the insights, and under the projected shards.
 	warnings := slices.DeleteFunc(slices.Clone(r.Warnings), func(w report.Warning) bool {
-		return w.Code == report.WarningAbsurdTTL || w.Code == report.WarningClusterDatabases
+		return w.Code == report.WarningFlushed || w.Code == report.WarningAbsurdTTL || w.Code == report.WarningClusterDatabases
 	})
 	for _, w := range insight.First(warnings, mostWarnings) {
 		message := strings.TrimSuffix(text.Clip(text.WarningMessage(w), 500), ".") + "."

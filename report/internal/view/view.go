@@ -98,7 +98,7 @@ type Note struct {
 	Tone     Tone
 	Headline string // a sentence without its full stop; may be empty
 	Detail   text.Phrase
-	Command  string // looks further; only a page has room for it
+	Command  string // looks further; only a page has room for it, unless the Note is among the Notices
 }
 
 // Facts are labelled lines.

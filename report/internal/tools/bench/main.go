@@ -86,6 +86,7 @@ func (b *bench) sections() []section {
 		{"reports", b.reports},
 		{"commands", b.commands},
 		{"contents", b.contents},
+		{"logs", b.logs},
 		{"policies", b.policies},
 		{"trends", b.trends},
 		{"budget", b.budget},

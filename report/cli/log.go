@@ -1,0 +1,131 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/aof"
+	"github.com/rdblens/rdblens/report/internal/console"
+	"github.com/rdblens/rdblens/report/internal/dataset"
+	"github.com/rdblens/rdblens/report/internal/formats"
+	"github.com/rdblens/rdblens/report/internal/output"
+	"github.com/rdblens/rdblens/report/internal/redact"
+)
+
+func logCommand() command {
+	return command{
+		name:     "log",
+		operands: "AOF...",
+		summary:  "tell what an append-only file wrote, and when",
+		about: `Sums the writes since the log was last rewritten, by command, by family and by key. The formats
+jsonl and csv list them instead, without their values, under the numbers that --before-command takes.
+A command with no key, such as FLUSHALL, passes any selection by name.
+
+An AOF is a file, an appendonlydir or its manifest, perhaps compressed or in an archive.`,
+		examples: []example{
+			{"Find the hot keys", "rdblens log appendonlydir"},
+			{"See what deleted a key", "rdblens log --match user:100042:cart -f jsonl appendonlydir"},
+		},
+		define: defineLog,
+	}
+}
+
+type logFlags struct {
+	scan     *scanFlags
+	where    output.Request
+	commands []string
+}
+
+func defineLog(groups *flagGroups) action {
+	f := &logFlags{scan: newScanFlags(groups)}
+	flags := groups.group("Output")
+	outputFlags(flags, &f.where, f.formats().list()...)
+	countFlag(flags, &f.scan.Top, "top", "keep the `N` most written keys; if given, the table shows that many rows")
+	f.scan.defineHiding(flags)
+	listFlag(f.scan.defineNameSelection(groups), &f.commands, anyWord, "command", "writes by the command `NAME`, as the server logged it")
+	f.scan.defineFamilies(groups)
+	f.scan.defineShards(groups)
+	f.scan.definePartial(groups, "the writes")
+	return f.run
+}
+
+func (f *logFlags) formats() formatTable[writer[*report.WriteSummary]] {
+	writtenDuringRead := func(*output.Output, *report.WriteSummary) error { return nil }
+	return formatTable[writer[*report.WriteSummary]]{
+		{output.Table, func(out *output.Output, s *report.WriteSummary) error {
+			rows := 10
+			if f.scan.Given("top") {
+				rows = f.scan.Top
+			}
+			return formats.WritesTable(out, s, out.Terminal, rows)
+		}},
+		{output.JSON, plain(formats.WritesJSON)},
+		{output.JSONLines, writtenDuringRead},
+		{csvFormat, writtenDuringRead},
+	}
+}
+
+func (f *logFlags) run(ctx context.Context, env *console.Env, operands []string) error {
+	f.scan.NeedsLogs = true
+	data, err := f.scan.find(env, operands)
+	if err != nil {
+		return err
+	}
+	outs, err := f.where.Open(env, data.Paths()...)
+	if err != nil {
+		return err
+	}
+	lists := slices.DeleteFunc(slices.Clone(outs.All), func(out *output.Output) bool { return out.Format == output.Table || out.Format == output.JSON })
+	if len(lists) > 0 && f.scan.Hide > redact.Show {
+		return console.Usagef("a list of writes shows names whole, so it does not go with --mask or --redact")
+	}
+	return job[report.WriteSummary]{
+		gather: func() (*report.WriteSummary, redact.DataSet, error) {
+			return f.gather(ctx, data, lists, len(lists) < len(outs.All))
+		},
+		derive:   aof.Derive,
+		warnings: func(s *report.WriteSummary) []report.Warning { return s.Warnings },
+		formats:  f.formats(),
+	}.run(outs, f.scan)
+}
+
+// gather writes the lists as it goes.
+func (f *logFlags) gather(ctx context.Context, data *dataset.Set, lists []*output.Output, sums bool) (*report.WriteSummary, redact.DataSet, error) {
+	lines := make([]formats.WriteLines, len(lists))
+	for i, out := range lists {
+		lines[i] = formats.WriteLines{IsCSV: out.Format == csvFormat, NamesSources: data.MayBeSeveral()}
+		_, _ = io.WriteString(out, lines[i].Header()) // it is buffered, and the error comes again
+	}
+	summary := aof.NewSummary()
+	defer summary.Close()
+	var line []byte
+	names, warnings, err := data.EachWrite(ctx, f.commands, func(w *aof.SelectedWrite) (err error) {
+		for i, out := range lists {
+			line = lines[i].Append(line[:0], &w.Write)
+			if _, err := out.Write(line); err != nil {
+				return err
+			}
+		}
+		if sums {
+			err = summary.Add(w)
+		}
+		return err
+	})
+	if err != nil || len(names) == 0 {
+		return nil, redact.DataSet{}, cmp.Or(err, data.Damage())
+	}
+	result, families, err := summary.Result(data.FamilyOptions(), data.Top)
+	if err != nil {
+		return nil, redact.DataSet{}, err
+	}
+	result.Sources, result.Warnings, result.Settings = names, append([]report.Warning{}, warnings...), data.Settings
+	result.Settings.Filters = append([]string{}, data.Filter.Flags()...)
+	for _, name := range f.commands {
+		result.Settings.Filters = append(result.Settings.Filters, "--command "+strings.ToUpper(name))
+	}
+	return result, redact.DataSet{Families: families, Separator: data.Separator}, data.Damage()
+}
