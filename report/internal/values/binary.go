@@ -83,6 +83,11 @@ func (e *Encoded) addBase64(text []byte, isCut bool) {
 		return
 	}
 	text = text[len(base64Label.Find(text[:minBase64Bytes])):]
+	const shortestLine = 60 // at which encoders wrap
+	mixesAlphabets := bytes.ContainsAny(text, "+/") && bytes.ContainsAny(text, "-_")
+	if mixesAlphabets || bytes.ContainsAny(text[:min(len(text), shortestLine)], "\r\n") {
+		return
+	}
 	var digits int64
 	var hasUpper, hasLower bool
 	for i, c := range text {

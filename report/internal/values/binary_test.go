@@ -29,6 +29,7 @@ func TestEncoded(t *testing.T) {
 		width           int64
 	}{
 		"base64":          {text: padded, decoded: 301},
+		"in lines":        {text: padded[:76] + "\r\n" + padded[76:] + "\n", decoded: 301},
 		"for URLs":        {text: base64.RawURLEncoding.EncodeToString(data), decoded: 301},
 		"a data URL":      {text: `{"a":"data:image/png;base64,` + padded + `"}`, decoded: 301},
 		"as Keyv writes":  {text: `{"value":":base64:` + padded + `"}`, decoded: 301},
@@ -39,6 +40,8 @@ func TestEncoded(t *testing.T) {
 
 		"hexadecimal": {text: hex.EncodeToString(data)},
 		"prose":       {text: strings.Repeat("Some words ", 50)},
+		"a path":      {text: strings.Repeat("Shop/red-shoes/x", 20)},
+		"lines":       {text: strings.Repeat("AnnsName\n", 20)},
 		"a JWT":       {text: padded[:200] + "." + padded[:200]},
 		"integers":    {text: "[" + strings.Repeat("1234567,", 50) + "1]"},
 		"coordinates": {text: "[" + strings.Repeat("[1.5,2.5],", 50) + "[1.5,2.5]]"},

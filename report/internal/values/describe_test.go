@@ -232,7 +232,7 @@ func TestAModulesDocumentIsReadAsJSON(t *testing.T) {
 	text := `{"id":1,"user":{"bio":"` + strings.Repeat("x", 2000) + `"}}`
 	for i := range 20 {
 		name := d.families[i%2].Pattern
-		e := &parser.Entry{Key: []byte(fmt.Sprint(name, ":", i)), Type: parser.Module, Module: name, ModuleVersion: 3, ValueBytes: int64(len(text))}
+		e := &parser.Entry{Key: fmt.Append(nil, name, ":", i), Type: parser.Module, Module: name, ModuleVersion: 3, ValueBytes: int64(len(text))}
 		if d.collector.Begin(e) == parser.Contents {
 			d.collector.Bytes(parser.Value, []byte(text))
 			d.collector.ModuleItem(&parser.ModuleItem{Kind: parser.ModuleString, Text: parser.Text{Len: e.ValueBytes}})
