@@ -1,8 +1,10 @@
 package testserver
 
 import (
+	"encoding/base64"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -22,6 +24,7 @@ func Waste(seed uint64, now time.Time) Workload {
 	return stream(seed, func(s *script) {
 		s.unpacked()
 		s.wastefulStrings()
+		s.encodedValues()
 		s.logs(now.Add(-20 * 24 * time.Hour).UnixMilli())
 		s.failedJobs(now.UnixMilli())
 		s.lookalikes(now.Unix())
@@ -77,6 +80,20 @@ func (s *script) wastefulStrings() {
 	}
 	for n := range s.upTo(s.between(100_000, 140_000)) {
 		s.send("SET", "seen:"+itoa(71*n+s.IntN(71)), itoa(s.between(1e5, 1e6)))
+	}
+}
+
+// encodedValues writes base64 in hashes, and floats as JSON.
+func (s *script) encodedValues() {
+	for n := range s.upTo(s.between(1500, 2000)) {
+		s.send("HSET", "card:"+itoa(n), s.token(4), s.token(9), "photo", base64.StdEncoding.EncodeToString([]byte(s.blob(s.between(600, 2500)))))
+	}
+	for n := range s.upTo(s.between(300, 400)) {
+		numbers := make([]string, 256)
+		for i := range numbers {
+			numbers[i] = fmt.Sprint(float32(s.NormFloat64()))
+		}
+		s.send("SET", "embedding:"+itoa(n), "["+strings.Join(numbers, ", ")+"]")
 	}
 }
 

@@ -3,6 +3,9 @@ package main
 import (
 	"bytes"
 	"compress/zlib"
+	"encoding/base64"
+	"encoding/binary"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -46,6 +49,16 @@ func carryOut(s *testserver.Server, item *report.Advice) (err error) {
 			reference := fmt.Sprintf("%016x", hash.Sum64()|0xa<<60)
 			return [][]string{{"SET", "shared:" + reference, value}, {"SET", name, reference}}
 		})
+	case report.AdviceBinaryValues:
+		if f.Base64 {
+			return decodePhotos(s, item.Pattern)
+		}
+		return rewrite(s, item.Pattern, func(name, value string) [][]string {
+			var numbers []float32
+			_ = json.Unmarshal([]byte(value), &numbers) // the workload wrote it
+			packed, _ := binary.Append(nil, binary.LittleEndian, numbers)
+			return [][]string{{"SET", name, string(packed)}}
+		})
 	case report.AdviceBucketSmallKeys:
 		return rewrite(s, item.Pattern, func(name, value string) [][]string {
 			id := strings.TrimPrefix(name, prefix)
@@ -62,6 +75,23 @@ func carryOut(s *testserver.Server, item *report.Advice) (err error) {
 		err = errors.New("there is no remedy of this kind")
 	}
 	return err
+}
+
+// decodePhotos stores as bytes the base64 in the field "photo" of each hash of a pattern.
+func decodePhotos(s *testserver.Server, pattern string) error {
+	names, err := s.Do("KEYS", pattern)
+	if err != nil {
+		return err
+	}
+	for _, name := range names.Strings() {
+		text, getErr := s.Do("HGET", name, "photo")
+		photo, decodeErr := base64.StdEncoding.DecodeString(text.Text)
+		_, setErr := s.Do("HSET", name, "photo", string(photo))
+		if err := errors.Join(getErr, decodeErr, setErr); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func trim(s *testserver.Server, f *report.AdviceFacts, jobPrefix string) (err error) {

@@ -17,10 +17,11 @@ import (
 
 // wanted is the advice that the data calls for. An upgrade may come beside it.
 var wanted = []string{
-	"bucket-small-keys seen:*", "compress-values catalog:*", "compress-values report:*",
-	"duplicate-values flags:*", "duplicate-values thumb:*",
+	"binary-values card:*", "binary-values embedding:*", "bucket-small-keys seen:*",
+	"compress-values catalog:*", "compress-values embedding:*", "compress-values report:*", "compress-values theme:*",
+	"duplicate-values flags:*", "duplicate-values theme:*", "duplicate-values thumb:*",
 	"encoding-limits fans:*", "encoding-limits profile:*", "encoding-limits rank:*", "encoding-limits stats:*",
-	"idle-keys legacy:*", "stuck-group orders", "stuck-group orders",
+	"idle-keys legacy:*", "shorten-ttl token:*", "stuck-group orders", "stuck-group orders",
 	"trim audit", "trim bull:email:*", "trim clicks", "trim logins",
 }
 
