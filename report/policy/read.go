@@ -151,7 +151,8 @@ func readRule(f *field, r rule, s *ruleSetting, ofFamily bool) error {
 	} else if err := known["level"](f); err != nil {
 		return cmp.Or(limitInPlaceOfLevel(f, limits), err)
 	}
-	needsLimit := r.IsAboutWhole() && r != ruleMaxUnevictable || r == ruleStuckGroup && !ofFamily // a level alone would check nothing
+	s.NeedsNoLimit = r == ruleStuckGroup && !ofFamily && s.Limits == noLimits
+	needsLimit := r.IsAboutWhole() && r != ruleMaxUnevictable // a level alone would check nothing
 	if needsLimit && s.Level != levelOff && s.Limits == noLimits {
 		return errorAt(f.line, "%s needs its limit, as {%s: ...}", r, limits[0].Name)
 	}

@@ -123,7 +123,6 @@ func TestReadNamesTheLineAndTheFault(t *testing.T) {
 		{"rules:\n  big-collection: {max_elements: 5,000}", "line 2: unknown field \"000\" in big-collection; inside { } a comma ends the value"},
 		{"rules:\n  big-string: warn", `line 2: big-string: "warn" is not a level; did you mean "warning"?`},
 		{"rules:\n  max-dump-age: error", "line 2: max-dump-age needs its limit"},
-		{"rules:\n  stuck-group: error", "line 2: stuck-group needs its limit, as {max_pending: ...}"},
 		{"rules:\n  stuck-group: 1h", "write a limit as {max_age: 1h}"},
 		{"rules:\n  expiry-storm: {max: 1000}", `line 2: max: "1000" is not a percentage`},
 		{"rules:\n  max-dump-age: {max: 36}", `line 2: max: "36" is not a duration`},

@@ -87,7 +87,7 @@ var table = [ruleCount]struct {
 	ruleBigString: {
 		"big-string", report.LevelError,
 		[]ruleField{{"max", text.ParseSize, report.DefaultBigLimits().StringBytes}},
-		`Compress the value, or store less in it; "rdblens advise" says how much that frees.`,
+		`Have its author store less in it; "rdblens advise" prices what suits these values.`,
 	},
 	ruleBigCollection: {
 		"big-collection", report.LevelError,
@@ -95,7 +95,7 @@ var table = [ruleCount]struct {
 			{"max", text.ParseSize, report.DefaultBigLimits().CollectionBytes},
 			{"max_elements", text.ParseCount, report.DefaultBigLimits().Elements},
 		},
-		`Trim the collection or split it into buckets; "rdblens show" suggests how many.`,
+		`Have its author keep less in it, or split it; "rdblens show" says how.`,
 	},
 	ruleKeyLength: {
 		"key-length", report.LevelWarning, []ruleField{{"max", text.ParseSize, 44}},
@@ -125,7 +125,7 @@ var table = [ruleCount]struct {
 			{"max_age", parseSeconds, unset},
 			{"max_silence", parseSeconds, unset},
 		},
-		"Restart the group's consumers and have them claim what is pending with XAUTOCLAIM, or destroy a group that nothing uses.",
+		"Restart the group's consumers and have them claim what is pending with XAUTOCLAIM, or ask its owner whether anything still uses the group.",
 	},
 	ruleMaxMemory: {
 		"max-memory", report.LevelError, []ruleField{{"max", text.ParseSize, unset}},

@@ -10,6 +10,8 @@ import (
 type ruleSetting struct {
 	Level  report.Level
 	Limits ruleLimits
+	// NeedsNoLimit marks a stuck-group that was asked for with no limits, and so means what a report does by stuck.
+	NeedsNoLimit bool
 }
 
 // ruleLimits are the values of a rule's [Rule.Fields].
@@ -45,7 +47,7 @@ var noOverride = ruleSetting{Limits: noLimits}
 
 // With returns s as an override changes it.
 func (s ruleSetting) With(override ruleSetting) ruleSetting {
-	s.Level = cmp.Or(override.Level, s.Level)
+	s.Level, s.NeedsNoLimit = cmp.Or(override.Level, s.Level), s.NeedsNoLimit || override.NeedsNoLimit
 	for i, limit := range override.Limits {
 		if limit != unset {
 			s.Limits[i] = limit
@@ -79,7 +81,7 @@ func defaultRules() ruleSettings {
 
 // InForce reports whether a rule is on, and has a limit if it needs one.
 func (s *ruleSettings) InForce(r rule) bool {
-	return s[r].Level != levelOff && (s[r].Limits != noLimits || r.Fields() == nil)
+	return s[r].Level != levelOff && (s[r].Limits != noLimits || r.Fields() == nil || s[r].NeedsNoLimit)
 }
 
 // mainLimit returns a rule's first limit.

@@ -101,7 +101,7 @@ rules:    # each is error, warning or off
   ttl-required:   {%s    # or a family's "persistent" reason
   max-memory:     {max: %s, level: error}    # of all keys together
   # max-growth:   {max: 20%%, level: warning}    # against --baseline
-  # stuck-group:  {max_pending: 10000, max_age: 1h, level: warning}
+  # stuck-group:  warning    # as in a report; or give limits, as {max_pending: 10000}
   # expiry-storm: {max: 5%%, level: warning}    # of all keys, in one second
   # These two catch a dead backup job.
   min-keys:       {min: %d, level: error}

@@ -10,6 +10,9 @@ import (
 
 // timesOverBacklog returns how many times its nearest limit a consumer group has reached. Above 1, it breaks StuckGroup.
 func timesOverBacklog(b *report.Backlog, limits *ruleLimits) (most float64) {
+	if *limits == noLimits && b.IsStuck() {
+		return float64(1 + b.Behind())
+	}
 	figures := [len(limits)]*int64{limitPending: &b.Pending, limitLag: &b.Lag, limitAge: b.OldestPendingSeconds, limitSilence: b.SilentSeconds}
 	for i, figure := range figures {
 		if figure != nil && limits[i] != unset {
@@ -20,6 +23,10 @@ func timesOverBacklog(b *report.Backlog, limits *ruleLimits) (most float64) {
 }
 
 func stuckGroupProblem(limits *ruleLimits, streams int64) string {
+	subject := text.Counted(streams, "stream") + text.Plural(streams, " has", " have")
+	if *limits == noLimits {
+		return subject + " a consumer group that has work to do, and has stopped reading."
+	}
 	var reasons []string
 	add := func(place int, format string, show func(int64) string) {
 		if limits[place] != unset {
@@ -30,6 +37,5 @@ func stuckGroupProblem(limits *ruleLimits, streams int64) string {
 	add(limitLag, "over %s unread", text.Count)
 	add(limitAge, "an entry pending for over %s", text.Seconds)
 	add(limitSilence, "consumers silent for over %s", text.Seconds)
-	verb := text.Plural(streams, "has", "have")
-	return fmt.Sprintf("%s %s a consumer group with %s.", text.Counted(streams, "stream"), verb, strings.Join(reasons, ", or "))
+	return subject + " a consumer group with " + strings.Join(reasons, ", or ") + "."
 }
