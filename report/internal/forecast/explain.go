@@ -7,11 +7,11 @@ import (
 )
 
 // A score is twice the negative logarithm of a likelihood. Each parameter adds to it, so much
-// that pure noise is taken for a change in under 1% of histories.
+// that pure noise is taken for a change in about one history of a hundred.
 const (
 	heightPenalty = 9
 	dayPenalty    = 4 // for each end of a ramp that could have been on another day
-	wavePenalty   = 4.5
+	wavePenalty   = 5
 	closeScores   = 4 // the better of two is then at most seven times as likely
 )
 

@@ -141,7 +141,10 @@ func TestBackupsFarFromTodayAreNamed(t *testing.T) {
 
 func TestVerdicts(t *testing.T) {
 	const passes, fails, none = "passes", "fails", "no verdict"
-	twice := slices.SortedFunc(slices.Values(append(every(day, 7), every(day+time.Hour, 8)[1:]...)), time.Time.Compare)
+	var twice []time.Time
+	for n := range 7 {
+		twice = append(twice, night(n), night(n).Add(time.Hour))
+	}
 	noisy := func(i int) float64 { return 50e6 + 9e6*float64(i*i*7%11-5)/2 }
 	for name, c := range map[string]struct {
 		times []time.Time
@@ -159,6 +162,8 @@ func TestVerdicts(t *testing.T) {
 		"noisy, and still too few": {every(day, 4), noisy, 1e10, passes},
 		"no keys":                  {every(day, 5), func(int) float64 { return 0 }, 1e10, none},
 		"two servers":              {twice, func(i int) float64 { return 50e6 + 30e6*float64(i%2) + 1e5*float64(i) }, 1e10, none},
+		"two, in either order":     {twice, func(i int) float64 { return 50e6 + 10e6*float64((i+1)/2%2) }, 1e10, none},
+		"day and night":            {every(day/2, 14), func(i int) float64 { return 50e6 + 10e6*float64(i%2) }, 1e10, passes},
 	} {
 		trend, got := trendAt(t, Options{Limit: Limit{Bytes: c.limit}}, c.times, c.bytes), passes
 		if trend.MayFillWithin(30 * day) {
@@ -168,6 +173,24 @@ func TestVerdicts(t *testing.T) {
 		}
 		if got != c.want {
 			t.Errorf("%s: %s, with the outlook %s", name, got, trend.Outlook)
+		}
+	}
+}
+
+func TestAnyHistoryHasASoundTrend(t *testing.T) {
+	random := rand.New(rand.NewPCG(6, 6))
+	for range 150 {
+		times, sizes := []time.Time{night(0)}, []float64{1e6}
+		for range random.IntN(20) {
+			times = append(times, times[len(times)-1].Add([]time.Duration{time.Second, time.Hour, day, day, 7 * day, 900 * day}[random.IntN(6)]))
+			last := sizes[len(sizes)-1]
+			sizes = append(sizes, []float64{0, 100, last, last, last + 1e5, 1e14 * random.Float64()}[random.IntN(6)])
+		}
+		trend := trendAt(t, Options{Limit: Limit{2e6, "volatile-lru"}}, times, func(i int) float64 { return sizes[i] })
+		r, at := trend.BytesPerDayRange, trend.FullAt
+		if r != nil && (trend.BytesPerDay < r.Low || trend.BytesPerDay > r.High) || trend.DataBytes < 0 ||
+			at != nil && (at.Before(trend.MeasuredTo) || trend.FullEarliest.After(*at) || trend.FullLatest != nil && trend.FullLatest.Before(*at)) {
+			t.Errorf("%v at %v: %+v", sizes, times, trend)
 		}
 	}
 }

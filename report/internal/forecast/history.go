@@ -150,14 +150,17 @@ func (h *history) isFuture(p *Point) bool { return !h.now.IsZero() && p.SavedAt.
 // warnOfDate says if the forecast starts from a day that is far from today.
 func (h *history) warnOfDate() {
 	newest := h.newest()
-	usualGap := newest.SavedAt.Sub(h.points[h.usable[0]].SavedAt) / time.Duration(len(h.usable))
 	switch age := h.now.Sub(newest.SavedAt); {
 	case h.isFuture(newest):
 		h.warn(report.WarningFuture, "", "the newest backup is dated %s, which is in the future; check the clock of the server that saved it", text.Day(newest.SavedAt))
-	case age > min(staleAfter, max(7*day, 3*usualGap)):
+	case age > min(staleAfter, max(7*day, 3*h.usualGap())):
 		h.warn(report.WarningStale, "", "the newest backup is %s old, and the forecast starts from %s, not today; check that backups still run",
 			text.Counted(int64(age/day), "day"), text.Day(newest.SavedAt))
 	}
+}
+
+func (h *history) usualGap() time.Duration {
+	return h.newest().SavedAt.Sub(h.points[h.usable[0]].SavedAt) / time.Duration(max(1, len(h.usable)-1))
 }
 
 // daysTo counts back from the newest usable point.
