@@ -5,8 +5,6 @@ import (
 	"math/bits"
 
 	"github.com/zeebo/xxh3"
-
-	"github.com/rdblens/rdblens/parser"
 )
 
 // A digest stands for some data. That of a value is the sum of those of its elements, so
@@ -35,22 +33,22 @@ func digestOf(data []byte) digest {
 
 // A hasher takes the digest of a text that arrives in pieces. It holds a short one, which is hashed much faster at once.
 type hasher struct {
-	held    []byte
-	long    *xxh3.Hasher
-	streams bool
+	held []byte
+	long *xxh3.Hasher // nil while all of the text is held
 }
 
 func (h *hasher) add(piece []byte) {
 	const mostHeld = 64 << 10
-	if len(h.held)+len(piece) <= mostHeld {
-		h.held = append(h.held, piece...)
-		return
+	if h.held = append(h.held, piece...); len(h.held) > mostHeld {
+		h.flush()
 	}
-	if !h.streams {
-		h.long, h.streams = xxh3.New(), true
+}
+
+func (h *hasher) flush() {
+	if h.long == nil {
+		h.long = xxh3.New()
 	}
 	_, _ = h.long.Write(h.held) // hashing never fails
-	_, _ = h.long.Write(piece)
 	h.held = h.held[:0]
 }
 
@@ -59,9 +57,9 @@ func (h *hasher) addNumber(n uint64) { h.held = binary.LittleEndian.AppendUint64
 // end returns the digest, and begins the next text.
 func (h *hasher) end() digest {
 	var sum xxh3.Uint128
-	if h.streams {
-		_, _ = h.long.Write(h.held)
-		sum, h.streams = h.long.Sum128(), false
+	if h.long != nil {
+		h.flush()
+		sum, h.long = h.long.Sum128(), nil
 	} else {
 		sum = xxh3.Hash128(h.held)
 	}
@@ -73,9 +71,4 @@ func (h *hasher) end() digest {
 func (h *hasher) endWith(place digest) digest {
 	h.held = place.append(h.held)
 	return h.end()
-}
-
-func (h *hasher) addID(id parser.StreamID) {
-	h.addNumber(id.Ms)
-	h.addNumber(id.Seq)
 }

@@ -48,7 +48,9 @@ type digester struct {
 	sum        digest
 	count      uint64 // of a list's items, or of the fields of the open stream entry
 	element    element
-	name, text hasher
+	text       hasher // of the element
+	name       hasher // of its field or member alone
+	needsNames bool
 	consumer   digest // whose pending entries follow; zero for those of the group
 
 	document *documentWalk // nil unless the value is JSON
@@ -57,6 +59,7 @@ type digester struct {
 func (d *digester) Begin(e *parser.Entry) parser.Detail {
 	d.typ, d.sum, d.count = e.Type, digest{}, 0
 	d.element = element{label: d.element.label[:0]}
+	d.needsNames = e.FieldTTLs || d.allElements && (e.Type == parser.Hash || e.Type == parser.Set || e.Type == parser.ZSet)
 	if module.IsDocument(e) {
 		d.document = newDocumentWalk(e, d)
 	}
@@ -64,13 +67,9 @@ func (d *digester) Begin(e *parser.Entry) parser.Detail {
 }
 
 func (d *digester) Bytes(part parser.Part, piece []byte) {
-	isName := part == parser.Name || d.typ == parser.ZSet
-	if isName {
+	d.text.add(piece)
+	if d.needsNames && (part == parser.Name || d.typ != parser.Hash) {
 		d.name.add(piece)
-	} else {
-		d.text.add(piece)
-	}
-	if d.allElements && (d.typ == parser.Set || isName && d.typ != parser.Stream) {
 		d.element.label = appendLabel(d.element.label, piece)
 	}
 	if d.document != nil {
@@ -84,34 +83,36 @@ func appendLabel[T string | []byte](label []byte, piece T) []byte {
 
 func (d *digester) Element(e *parser.Element) {
 	el := &d.element
+	if d.needsNames {
+		el.name = d.name.end()
+	}
 	switch d.typ {
 	case parser.String:
 		d.sum = d.text.end()
 	case parser.Set:
-		el.name = d.text.end()
-		d.add(memberElement, el.name, never)
+		d.add(memberElement, d.text.end(), never)
 	case parser.ZSet:
-		el.name = d.name.end()
 		d.text.addNumber(math.Float64bits(e.Score))
-		d.add(memberElement, d.text.endWith(el.name), never)
+		d.add(memberElement, d.text.end(), never)
 	case parser.Hash:
-		el.name = d.name.end()
-		d.add(fieldElement, d.text.endWith(el.name), expiryOf(e.ExpiresAt != 0, e.ExpiresAt))
+		d.text.addNumber(uint64(e.Name.Len))
+		d.add(fieldElement, d.text.end(), expiryOf(e.ExpiresAt != 0, e.ExpiresAt))
 	case parser.Stream:
 		if e.ID != el.position {
 			el.position, d.count = e.ID, 0
 		}
-		d.text.addNumber(d.count)
-		d.text.addID(e.ID)
-		d.add(entryElement, d.text.endWith(d.name.end()), never)
-	default: // one of the two is 0
-		el.position.Seq = d.count + e.Index
+		for _, n := range [...]uint64{uint64(e.Name.Len), d.count, e.ID.Ms, e.ID.Seq} {
+			d.text.addNumber(n)
+		}
+		d.add(entryElement, d.text.end(), never)
+	default:
+		if el.position.Seq = d.count; d.typ == parser.Array {
+			el.position.Seq = e.Index
+		}
 		d.text.addNumber(el.position.Seq)
 		d.add(itemElement, d.text.end(), never)
 	}
-	if d.typ != parser.Array {
-		d.count++
-	}
+	d.count, el.label = d.count+1, el.label[:0]
 }
 
 // expiryOf keeps the latest time that there is apart from never.
@@ -128,9 +129,6 @@ func (d *digester) add(kind elementKind, sum digest, expiresAt int64) {
 	if el := &d.element; d.allElements || expiresAt != never {
 		el.kind, el.digest, el.expiresAt = kind, sum, expiresAt
 		d.onElement(el)
-		if kind != groupElement && kind != pendingElement { // pending entries go by their group's name
-			el.label = el.label[:0]
-		}
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"iter"
 	"math"
+	"math/bits"
 
 	"github.com/rdblens/rdblens/report/internal/spool"
 )
@@ -88,6 +89,7 @@ func addItems(parts *spool.Partitions, items []byte) {
 
 // A pair is what both sides hold of one key or element.
 type pair struct {
+	id    digest
 	sides [2]contents
 	items [2]int32 // how many each side gave, without corrections
 	marks marks
@@ -104,24 +106,45 @@ func (p *pair) add(it *item) {
 	}
 }
 
+// A pairIndex is a hash table of positions in a list of pairs, counted from 1.
+// An id is a hash already, so a map would hash it again for nothing.
+type pairIndex []int32
+
+// reset leaves the table a free place, however small the items of a partition are.
+func (x *pairIndex) reset(partitionSize int64) {
+	const leastItemBytes = 36
+	most := min(partitionSize, partitionBytes) / leastItemBytes // a larger partition has only one hash
+	*x = append((*x)[:0], make([]int32, 1<<bits.Len64(uint64(most)))...)
+}
+
+// find returns the place for an id, which holds 0 if no pair has it.
+func (x pairIndex) find(id digest, pairs []pair) *int32 {
+	for i := id.hi; ; i++ {
+		if place := &x[i&uint64(len(x)-1)]; *place == 0 || pairs[*place-1].id == id {
+			return place
+		}
+	}
+}
+
 // pairsOf yields the pairs of one partition at a time, which are valid until the next.
 func pairsOf(parts *spool.Partitions) iter.Seq[[]pair] {
 	return func(yield func([]pair) bool) {
 		var pairs []pair
 		var names []byte
 		var it item
-		index := map[digest]int32{}
+		var index pairIndex
 		for part := range parts.All() {
 			pairs, names = pairs[:0], names[:0]
-			clear(index)
+			index.reset(part.Size())
 			for hash, record := range part.Records() {
 				it.decode(hash, record)
-				i, known := index[it.id]
-				if !known {
-					i, names = int32(len(pairs)), append(names, it.name...)
-					index[it.id], pairs = i, append(pairs, pair{db: it.db, name: names[len(names)-len(it.name):]})
+				place := index.find(it.id, pairs)
+				if *place == 0 {
+					names = append(names, it.name...)
+					pairs = append(pairs, pair{id: it.id, db: it.db, name: names[len(names)-len(it.name):]})
+					*place = int32(len(pairs))
 				}
-				pairs[i].add(&it)
+				pairs[*place-1].add(&it)
 			}
 			if !yield(pairs) {
 				return

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"errors"
 	"io"
-	"unicode/utf8"
 )
 
 const (
@@ -58,7 +57,7 @@ func (l *layer) end() {
 		}
 		l.streams, l.overlap, l.feeds = false, 0, nil
 	case len(l.held) == 0 && l.depth > 0: // a wrong guess
-	case len(l.held) >= minPackedBytes || len(l.held) >= l.finder.search.shortest:
+	case mayBePacked(l.held) || len(l.held) >= l.finder.search.shortest:
 		l.searchWhole()
 	}
 	l.held = l.held[:0]
@@ -73,7 +72,7 @@ func (l *layer) searchWhole() {
 		f.mayWrite = baseExpansion + expansionPerByte*int64(len(text))
 	}
 	isText, obstacle := isText(text), NoObstacle
-	if len(text) >= minPackedBytes && l.packing != &jsonEscapes {
+	if mayBePacked(text) && l.packing != &jsonEscapes {
 		for p, start := range packingsOf(text, isText) {
 			err := l.searchWithin(p, nil, text[start:])
 			if err == nil || f.Found() {
@@ -84,7 +83,7 @@ func (l *layer) searchWhole() {
 	}
 	if !isText && looksRandom(text) {
 		obstacle = max(obstacle, UnknownPacking)
-	} else if hasEscape(text) {
+	} else if len(text) > f.search.shortest && hasEscape(text) {
 		obstacle = max(obstacle, obstacleOf(l.searchWithin(&jsonEscapes, nil, text), true))
 	}
 	f.obstacle = max(f.obstacle, obstacle)
@@ -122,7 +121,7 @@ func (l *layer) beginStream() {
 			}))
 		}
 	}
-	isText := utf8.Valid(wholeRunes(head))
+	isText := isText(head)
 	otherwise := NoObstacle
 	if !isText && looksRandom(head) {
 		otherwise = UnknownPacking
@@ -145,15 +144,6 @@ func (l *layer) beginStream() {
 		unpack(&jsonEscapes, 0)
 	}
 	f.obstacle = max(f.obstacle, otherwise)
-}
-
-// wholeRunes drops the last character of a head, which may be cut.
-func wholeRunes(head []byte) []byte {
-	end := len(head) - 1
-	for end > len(head)-utf8.UTFMax && !utf8.RuneStart(head[end]) {
-		end--
-	}
-	return head[:end]
 }
 
 // searchWithin searches what a text holds. That is read from stream, or else it is whole.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"iter"
-	"math/bits"
 	"unicode/utf8"
 
 	"github.com/rdblens/rdblens/report"
@@ -68,6 +67,11 @@ const (
 	maxHeaderBytes  = 64
 )
 
+// mayBePacked rules out most short texts at little cost.
+func mayBePacked(text []byte) bool {
+	return len(text) >= minGuessedBytes || len(text) >= minPackedBytes && magicStarts[text[0]+text[1]]
+}
+
 // packingsOf yields each way in which a text may be packed, the likeliest first, and where the packed part starts.
 // The head has at least minPackedBytes.
 func packingsOf(head []byte, isText bool) iter.Seq2[*packing, int] {
@@ -101,17 +105,24 @@ func packingsOf(head []byte, isText bool) iter.Seq2[*packing, int] {
 	}
 }
 
-// isText reports whether a text is UTF-8. It need not read all of one that is ASCII at its start and in its middle.
+// isText reports whether a text is UTF-8, going by its start and its middle.
 func isText(text []byte) bool {
-	if len(text) < maxHeaderBytes {
+	const middleBytes = 16
+	if len(text) <= maxHeaderBytes {
 		return utf8.Valid(text)
 	}
-	head, middle := (*[maxHeaderBytes]byte)(text), text[len(text)/2:]
-	words := binary.LittleEndian.Uint64(middle) | binary.LittleEndian.Uint64(middle[8:])
-	for i := 0; i < len(head); i += 8 {
-		words |= binary.LittleEndian.Uint64(head[i:])
+	return utf8.Valid(wholeRunes(text, 0, maxHeaderBytes)) && utf8.Valid(wholeRunes(text, len(text)/2, len(text)/2+middleBytes))
+}
+
+// wholeRunes returns text[start:end], with both ends moved back to the start of a character.
+func wholeRunes(text []byte, start, end int) []byte {
+	for least := max(start-utf8.UTFMax, 0); start > least && !utf8.RuneStart(text[start]); {
+		start--
 	}
-	return words&0x8080808080808080 == 0 || utf8.Valid(text)
+	for least := end - utf8.UTFMax; end > least && !utf8.RuneStart(text[end]); {
+		end--
+	}
+	return text[start:end]
 }
 
 // startsZlib checks a header of any level and window (RFC 1950).
@@ -147,11 +158,11 @@ func looksRandom(text []byte) bool {
 		if len(text) < sample.length {
 			continue
 		}
-		var seen [4]uint64
+		var seen [256]byte
 		for _, c := range text[(len(text)-sample.length)/2:][:sample.length] {
-			seen[c>>6] |= 1 << (c & 63)
+			seen[c] = 1
 		}
-		return bits.OnesCount64(seen[0])+bits.OnesCount64(seen[1])+bits.OnesCount64(seen[2])+bits.OnesCount64(seen[3]) >= sample.fewest
+		return bytes.Count(seen[:], []byte{1}) >= sample.fewest
 	}
 	return false
 }

@@ -2,13 +2,16 @@
 
 package main
 
+// soughtText is in one key of the mixed dump.
+const soughtText = "user10000042@example.com"
+
 // contents measures the commands that read every byte of every value.
 func (b *bench) contents(dumps []dump) (string, error) {
 	t := newTable("Comparing and searching values, on two cores", "Command", "Dump", "Time", "Beside the reports", "Its target", "Peak memory", "Its budget")
 	for _, d := range []dump{named(dumps, "mixed"), named(dumps, "tiny"), named(dumps, "giant")} {
 		r, err := b.race(b.report(2, d.path),
 			program(2, b.rdblens, "diff", "--keys", d.path, d.path),
-			program(2, b.rdblens, "keys", "--contains", "user10000042@example.com", d.path))
+			program(2, b.rdblens, "keys", "--contains", soughtText, d.path))
 		if err != nil {
 			return "", err
 		}

@@ -71,6 +71,8 @@ func writePGO(path string, dumps []dump) error {
 	for _, c := range otherCommands {
 		runs = append(runs, profiledRun{c.command, named(dumps, c.dump), time.Second})
 	}
+	mixed := named(dumps, "mixed")
+	runs = append(runs, profiledRun{"keys --contains " + soughtText, mixed, time.Second}, profiledRun{"diff --keys " + mixed.path, mixed, time.Second})
 	if err := writeProfile(path, runs...); err != nil {
 		return err
 	}
