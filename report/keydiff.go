@@ -84,5 +84,5 @@ type ElementDifference struct {
 }
 
 // An ElementKind says what part of a value an ElementDifference is: "field", "member", "item",
-// "entry", "path", "group", "pending", a stream's "last-id" or an array's "next-index".
+// "entry", "path", "vector", "group", "pending", a stream's "last-id" or an array's "next-index".
 type ElementKind string

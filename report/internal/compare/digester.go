@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/rdblens/rdblens/parser"
-	"github.com/rdblens/rdblens/parser/module"
 	"github.com/rdblens/rdblens/report"
 )
 
@@ -18,13 +17,14 @@ const (
 	itemElement
 	entryElement
 	pathElement
+	vectorElement
 	lastIDElement
 	groupElement
 	pendingElement
 	nextIndexElement
 )
 
-var elementKinds = [...]report.ElementKind{"field", "member", "item", "entry", "path", "last-id", "group", "pending", "next-index"}
+var elementKinds = [...]report.ElementKind{"field", "member", "item", "entry", "path", "vector", "last-id", "group", "pending", "next-index"}
 
 // An element is one part of a value. Several in one place, as the fields of a stream entry, add up.
 type element struct {
@@ -53,27 +53,28 @@ type digester struct {
 	needsNames bool
 	consumer   digest // whose pending entries follow; zero for those of the group
 
-	document *documentWalk // nil unless the value is JSON
+	module moduleWalk // nil unless the value is a module's
 }
 
 func (d *digester) Begin(e *parser.Entry) parser.Detail {
 	d.typ, d.sum, d.count = e.Type, digest{}, 0
 	d.element = element{label: d.element.label[:0]}
 	d.needsNames = e.FieldTTLs || d.allElements && (e.Type == parser.Hash || e.Type == parser.Set || e.Type == parser.ZSet)
-	if module.IsDocument(e) {
-		d.document = newDocumentWalk(e, d)
+	if e.Type == parser.Module {
+		d.module = newModuleWalk(e, d)
 	}
 	return parser.Contents
 }
 
 func (d *digester) Bytes(part parser.Part, piece []byte) {
+	if d.module != nil {
+		d.module.Bytes(piece)
+		return
+	}
 	d.text.add(piece)
 	if d.needsNames && (part == parser.Name || d.typ != parser.Hash) {
 		d.name.add(piece)
 		d.element.label = appendLabel(d.element.label, piece)
-	}
-	if d.document != nil {
-		d.document.Bytes(piece)
 	}
 }
 
@@ -156,35 +157,21 @@ func (d *digester) Consumer(c *parser.Consumer) { d.consumer = digestOf(c.Name) 
 func (d *digester) Pending(id parser.StreamID)  { d.addState(pendingElement, id, parser.StreamID{}) }
 func (d *digester) Delivery(*parser.Delivery)   {}
 
-// ModuleItem adds to one text all that a module has saved, since only the module knows what it means.
-func (d *digester) ModuleItem(item *parser.ModuleItem) {
-	for _, n := range [...]uint64{uint64(item.Text.Len), item.Uint, math.Float64bits(item.Float), uint64(item.Kind)} {
-		d.text.addNumber(n)
-	}
-	d.text.add(nil) // bounds what it holds
-	if d.document != nil {
-		d.document.ModuleItem(item)
-	}
-}
+func (d *digester) ModuleItem(item *parser.ModuleItem) { d.module.ModuleItem(item) }
 
 // end returns the digest of the value that has been visited.
 func (d *digester) end(e *parser.Entry) digest {
-	switch {
-	case e.Type == parser.Array:
+	if e.Type == parser.Array {
 		d.consumer = digest{}
 		d.addState(nextIndexElement, parser.StreamID{}, parser.StreamID{Seq: e.NextIndex})
-	case e.Type == parser.Module:
-		d.text.addNumber(uint64(e.ModuleVersion))
-		if stored := d.text.end(); !d.endDocument() {
-			return stored
-		}
 	}
+	d.endModule()
 	return d.sum
 }
 
-// endDocument reports whether the value was a document, and has been read as one.
-func (d *digester) endDocument() bool {
-	walk := d.document
-	d.document = nil
-	return walk != nil && walk.end()
+func (d *digester) endModule() {
+	if d.module != nil {
+		d.module.end()
+		d.module = nil
+	}
 }

@@ -20,7 +20,8 @@ var errTooDeep = errors.New("the document is nested too deeply")
 // A documentWalk gives a digester each value of a JSON document as an element, named by its path.
 // So the order of an object's members does not count, nor how a module spells a number or an escape.
 type documentWalk struct {
-	module.Document
+	document module.Document
+	stored   storedWalk // in case the document cannot be read
 	digester *digester
 	feed     *scan.Feed
 	tokens   *json.Decoder
@@ -29,20 +30,30 @@ type documentWalk struct {
 }
 
 func newDocumentWalk(e *parser.Entry, d *digester) *documentWalk {
-	w := &documentWalk{digester: d}
+	w := &documentWalk{digester: d, stored: storedWalk{digester: d, version: e.ModuleVersion}}
 	w.feed = scan.NewFeed(func(text io.Reader) {
 		w.tokens = json.NewDecoder(text)
 		w.tokens.UseNumber()
 		w.err = w.value(digest{}, []byte("$"), 0)
 	})
-	w.Begin(e, w.feed.Add)
+	w.document.Begin(e, w.feed.Add)
 	return w
 }
 
-// end reports whether the whole document was read.
-func (w *documentWalk) end() bool {
-	w.feed.Close()
-	return w.Whole() && w.tokens != nil && w.err == nil
+func (w *documentWalk) Bytes(piece []byte) {
+	w.stored.Bytes(piece)
+	w.document.Bytes(piece)
+}
+
+func (w *documentWalk) ModuleItem(item *parser.ModuleItem) {
+	w.stored.ModuleItem(item)
+	w.document.ModuleItem(item)
+}
+
+func (w *documentWalk) end() {
+	if w.feed.Close(); !w.document.Whole() || w.tokens == nil || w.err != nil {
+		w.stored.end()
+	}
 }
 
 // value reads the value at a path, and all within it.

@@ -87,7 +87,7 @@ func (c *Keys) Read(ctx context.Context, side KeySide, s *scan.Scan) error {
 		return w
 	})
 	for _, w := range workers {
-		w.endDocument() // one that a failure has left open
+		w.endModule() // one that a failure has left open
 	}
 	source := s.Source()
 	source.Stats = totals

@@ -261,3 +261,24 @@ func TestDiffKeysBeyondWhatFitsInMemory(t *testing.T) {
 		}
 	}
 }
+
+func TestDiffKeysFindsNothingAfterALoad(t *testing.T) {
+	t.Parallel()
+	server := testserver.New(t, testserver.Redis88, testserver.Options{})
+	run(t, server, "", "HSET hash a 1 b x; HPEXPIREAT hash T+0000 FIELDS 1 a; SADD set 1 2; ZADD zset 0.1 a -inf b; RPUSH list a 1; PFADD hll a b;"+
+		"ARINSERT array a 1 1.5; XADD stream 1-1 f a; XGROUP CREATE stream g 0; XREADGROUP GROUP g ann STREAMS stream >")
+	for i := range 50 {
+		run(t, server, "vectors", fmt.Sprintf(`VADD K VALUES 2 %d 7 v%[1]d SETATTR {"n":%[1]d}`, i))
+	}
+	earlier := save(t, server)
+	loaded := testserver.New(t, testserver.Redis88, testserver.Options{Load: earlier, Config: unpacked.Config})
+	if d, listed := diffKeys(t, earlier, save(t, loaded)); d.Totals.Same != 8 {
+		t.Errorf("%d keys are the same, and these are not: %q", d.Totals.Same, listed)
+	}
+	// The second vector points the same way as the one that it replaces.
+	run(t, loaded, "vectors", `VSETATTR K v1 {}; VREM K v2; VADD K VALUES 2 4 14 v2 SETATTR {"n":2}; VREM K v3`)
+	d, _ := diffKeys(t, "--match", "vectors", earlier, save(t, loaded))
+	if got, want := describeElements(d.Elements), "vector v3 removed, vector v1 value, vector v2 value"; got != want {
+		t.Errorf("the elements that differ are %q, want %q", got, want)
+	}
+}

@@ -36,6 +36,8 @@ func keyVerdict(t report.Tally) string {
 		return "There are no keys to compare"
 	case differ == 0 && all == 1:
 		return "The key is the same"
+	case all == 1:
+		return "The key was" + strings.TrimPrefix(tallyWords(t), "1")
 	case differ == 0:
 		return "All " + text.Count(all) + " keys are the same"
 	}

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -64,7 +65,7 @@ func (b showBuilder) addElementTable(title, aside string, elements []report.Elem
 		if e.Score != nil {
 			score = e.Score.String()
 		}
-		row := t.Add(elementText(&e), Bytes(e.Bytes), Text(index), Text(score), Text(e.ID))
+		row := t.Add(cmp.Or(elementText(&e), e.Match), Bytes(e.Bytes), Text(index), Text(score), Text(e.ID))
 		if !strings.Contains(row.Name, e.Match) {
 			row.Note = e.Match
 		}
