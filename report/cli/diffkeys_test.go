@@ -1,6 +1,9 @@
 package cli
 
-import "testing"
+import (
+	"bytes"
+	"testing"
+)
 
 func TestKeyDiffsMeetTheirSchema(t *testing.T) {
 	validate := validator(t, "../../docs/schema/keydiff.schema.json")
@@ -14,5 +17,9 @@ func TestKeyDiffsMeetTheirSchema(t *testing.T) {
 		if err := validate(outputOf(t, append([]string{"diff", "--keys", "-f", "json"}, args...)...)); err != nil {
 			t.Errorf("%q: %v", args, err)
 		}
+	}
+	one := outputOf(t, "diff", "--keys", "-f", "json", "--match", "events:orders", "../../testdata/stored/shop-v1.rdb.gz", "../../testdata/shop.rdb")
+	if err := validate(one); err != nil || !bytes.Contains(one, []byte(`"kind": "entry"`)) {
+		t.Errorf("error %v in the elements of one key:\n%s", err, one)
 	}
 }

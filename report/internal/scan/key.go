@@ -1,13 +1,9 @@
 package scan
 
 import (
-	"bytes"
-	"unicode/utf8"
-
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/keyname"
-	"github.com/rdblens/rdblens/report/internal/text"
 	"github.com/rdblens/rdblens/report/memory"
 )
 
@@ -78,16 +74,11 @@ func (k *Key) View() report.KeyView {
 // Row returns a copy of the key's facts, with its name cut at [report.MaxKeyBytes].
 func (k *Key) Row() report.Key {
 	row := report.Key{
-		DB: k.DB, Type: k.TypeName(), Encoding: k.Cost.Encoding.String(),
+		DB: k.DB, KeyName: NameOf(k.Key), Type: k.TypeName(), Encoding: k.Cost.Encoding.String(),
 		Elements: k.Elements, ValueBytes: k.ValueBytes, DumpBytes: k.DumpBytes,
 		MemoryBytes: k.Cost.Bytes, MemoryUsage: k.Cost.Usage, LargestElementBytes: k.LargestElement, Big: k.Big,
 		Slot: keyname.Slot(k.Key), Source: k.Origin.Name,
 	}
-	name := cutName(k.Key)
-	if len(name) < len(k.Key) {
-		row.KeyLength, row.KeyTruncated = int64(len(k.Key)), true
-	}
-	row.Key, row.KeyBase64 = Spell(name)
 	if k.Expires {
 		row.ExpiresAtMs = new(k.ExpiresAt)
 	}
@@ -98,25 +89,4 @@ func (k *Key) Row() report.Key {
 		row.LFUCounter = new(int64(k.Frequency))
 	}
 	return row
-}
-
-// Spell returns a name as a report stores it: as text if it is UTF-8, and else escaped, beside a copy of its bytes.
-func Spell(name []byte) (s string, raw []byte) {
-	if utf8.Valid(name) {
-		return string(name), nil
-	}
-	return string(text.AppendEscaped(nil, name)), bytes.Clone(name)
-}
-
-// cutName cuts between characters, so that text stays text.
-func cutName(name []byte) []byte {
-	if len(name) <= report.MaxKeyBytes {
-		return name
-	}
-	for end := report.MaxKeyBytes; end > report.MaxKeyBytes-utf8.UTFMax; end-- {
-		if utf8.RuneStart(name[end]) {
-			return name[:end]
-		}
-	}
-	return name[:report.MaxKeyBytes]
 }
