@@ -282,3 +282,16 @@ func TestDiffKeysFindsNothingAfterALoad(t *testing.T) {
 		t.Errorf("the elements that differ are %q, want %q", got, want)
 	}
 }
+
+func TestDiffKeysOfALogAndADump(t *testing.T) {
+	t.Parallel()
+	server := testserver.New(t, testserver.Redis74, testserver.Options{Config: []string{"--appendonly", "yes", "--appendfsync", "always"}})
+	run(t, server, "", "SET a 1 EX 600; INCR a; HSET h a 1 b 2; HEXPIRE h 600 FIELDS 1 a; SADD s 1 2 3; SPOP s; ZINCRBY z 0.1 m; RPUSH l a b;"+
+		"XADD x * f a; XGROUP CREATE x g 0; XREADGROUP GROUP g ann STREAMS x >")
+	dump := save(t, server)
+	run(t, server, "", "LMOVE l l LEFT RIGHT")
+	d, listed := diffKeys(t, dump, filepath.Join(server.Dir, "appendonlydir"))
+	if requireListed(t, listed, map[string]string{"l": "value"}); d.Totals.Same != 5 {
+		t.Errorf("%d keys are the same", d.Totals.Same)
+	}
+}

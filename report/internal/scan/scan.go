@@ -72,6 +72,7 @@ type Scan struct {
 
 	passesUnselected bool
 	unsearched       *family.Table[obstacleCounts] // nil if the selection has no search
+	unsearchedRows   *family.Result[obstacleCounts]
 
 	samplesNames bool
 	names        NameSample
@@ -153,5 +154,9 @@ func (s *Scan) Run(ctx context.Context, mostLanes int, newWorkers ...func() Work
 	// With one lane to spare, a core has work while another lane waits its turn.
 	s.err = runPipeline(ctx, s, min(s.cores+1, mostLanes), newWorkers)
 	s.err = cmp.Or(s.err, s.selector.Listed.Err())
+	if s.unsearched != nil && s.err == nil {
+		s.unsearchedRows = s.unsearched.Result(false)
+		s.err = s.unsearched.Err()
+	}
 	return s.err
 }

@@ -45,18 +45,15 @@ func (l *laneSearch) finds(k *Key) bool {
 	return l.Found()
 }
 
-func (l *laneSearch) commit() error {
-	l.table.Commit(l.unsearched)
-	return nil
-}
+func (l *laneSearch) commit() error { return l.table.Commit(l.unsearched) }
 
 // unsearchedWarnings returns one warning for each obstacle that the search has met.
 func (s *Scan) unsearchedWarnings() (warnings []report.Warning) {
 	const listedFamilies = 20
-	if s.unsearched == nil {
+	result := s.unsearchedRows
+	if result == nil {
 		return nil
 	}
-	result := s.unsearched.Result(false)
 	for obstacle, words := range obstacleWords {
 		var values int64
 		var families []report.FamilyCount
