@@ -96,8 +96,13 @@ func NewCheck(p *Policy, o Options) (*Check, error) {
 // declareFamilies takes those of the policy, and after them each --group as a family with no rules of its own.
 func (c *Check) declareFamilies() error {
 	families := slices.Clone(c.policy.Families)
+	named := map[string]bool{}
+	for i := range families {
+		named[families[i].Pattern] = true
+	}
 	for _, group := range c.options.Settings.Groups {
-		if !slices.ContainsFunc(families, func(f policyFamily) bool { return f.Pattern == group }) {
+		if !named[group] {
+			named[group] = true
 			families = append(families, policyFamily{Pattern: group, Overrides: noOverrides()})
 		}
 	}

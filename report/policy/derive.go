@@ -58,7 +58,7 @@ func (c *Check) sumAlike(findings []report.Finding) []report.Finding {
 		f.Pattern = c.atDepth(f.Pattern)
 		alike = append(alike, f)
 	}
-	return append(apart, redact.SumAlike(alike, func(f *report.Finding) string { return f.Rule + " " + f.Pattern }, func(into, from *report.Finding) {
+	return append(apart, report.SumAlike(alike, func(f *report.Finding) string { return f.Rule + " " + f.Pattern }, func(into, from *report.Finding) {
 		into.Keys += from.Keys
 		into.Approximate = into.Approximate || from.Approximate
 		into.Examples, into.StreamGroups = slices.Concat(into.Examples, from.Examples), slices.Concat(into.StreamGroups, from.StreamGroups)

@@ -90,6 +90,8 @@ func (w *worker) addDiscovered(k *scan.Key) {
 	})
 }
 
+func (w *worker) Prepare() { w.discovered.Prepare() }
+
 func (w *worker) Commit() error {
 	if w.expiring != nil {
 		w.expiries.Commit(w.expiring)

@@ -55,7 +55,7 @@ func Derive(d *report.Diff) {
 
 // rankFamilies sums the changes that have one pattern, and puts the largest first. A sum is new or gone only if all its parts are.
 func rankFamilies(changes []report.FamilyChange) []report.FamilyChange {
-	changes = redact.SumAlike(changes, func(c *report.FamilyChange) report.Pattern { return c.Pattern }, func(into, from *report.FamilyChange) {
+	changes = report.SumAlike(changes, func(c *report.FamilyChange) report.Pattern { return c.Pattern }, func(into, from *report.FamilyChange) {
 		into.Before.Add(&from.Before)
 		into.After.Add(&from.After)
 		into.Approximate = into.Approximate || from.Approximate

@@ -14,7 +14,6 @@ import (
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/family"
-	"github.com/rdblens/rdblens/report/internal/redact"
 	"github.com/rdblens/rdblens/report/internal/scan"
 	"github.com/rdblens/rdblens/report/internal/spool"
 	"github.com/rdblens/rdblens/report/internal/text"
@@ -154,7 +153,7 @@ func RankKeys(d *report.KeyDiff) {
 		return cmp.Or(slices.Index(statuses[:], a.Status)-slices.Index(statuses[:], b.Status), a.DB-b.DB,
 			bytes.Compare(a.Name(), b.Name()), slices.Compare(a.Changes, b.Changes))
 	})
-	d.Families = redact.SumAlike(d.Families, func(f *report.FamilyTally) report.Pattern { return f.Pattern },
+	d.Families = report.SumAlike(d.Families, func(f *report.FamilyTally) report.Pattern { return f.Pattern },
 		func(into, from *report.FamilyTally) { into.Add(&from.Tally) })
 	slices.SortFunc(d.Families, func(a, b report.FamilyTally) int {
 		return cmp.Or(cmp.Compare(b.Differences(), a.Differences()), cmp.Compare(b.Same, a.Same), cmp.Compare(a.Pattern, b.Pattern))

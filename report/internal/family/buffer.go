@@ -2,6 +2,7 @@ package family
 
 import (
 	"bytes"
+	"math"
 	"slices"
 
 	"github.com/rdblens/rdblens/parser"
@@ -25,6 +26,10 @@ type Buffer[P any] struct {
 	cache *rowCache // nil if the value of a digit can decide a family
 	// credit falls with each miss of the cache. Below 0, it is not worth trying until the next commit.
 	credit int
+
+	// Prepare moves to outside the rows whose rank is over limit, which was the table's at the last commit.
+	outside block[P]
+	limit   uint64
 }
 
 type recentRow struct {
@@ -45,40 +50,48 @@ func (t *Table[P]) NewBuffer() *Buffer[P] {
 func (b *Buffer[P]) reset() {
 	b.rows = append(b.rows[:0], make([]sum[P], b.groups)...)
 	b.ends = append(b.ends[:0], make([]int32, b.groups+1)...)
-	b.text = b.text[:0]
+	b.text, b.limit = b.text[:0], b.table.shapes.limit
 	clear(b.recent[:])
 	b.credit = -1
 	if b.cache != nil {
-		b.credit = cacheSlots / 2
+		b.credit = cacheSlots
 		b.cache.forget()
 	}
 }
 
 // Add counts one key. It returns the payload for the caller to add that key to, before the next call.
 func (b *Buffer[P]) Add(name []byte, typ parser.Type, stats *report.Stats) *P {
-	number := b.cachedRowOf(name)
+	const hitWorth = 3 // a hit saves about what so many misses cost
+	var number int
+	if b.credit < 0 || !isCacheable(name) {
+		number = b.rowOf(name)
+	} else if number = b.cache.find(name); number >= 0 {
+		b.credit += hitWorth
+	} else {
+		number = b.rowToCache(name)
+	}
 	row := &b.rows[number]
 	row.addKey(typ, stats)
 	return &row.payload
 }
 
-// cachedRowOf is rowOf, by way of the cache while it pays.
-func (b *Buffer[P]) cachedRowOf(name []byte) int {
-	const hitWorth = 3 // a hit saves about what so many misses cost
-	var zeroed zeroedName
-	if b.credit < 0 || !zeroed.set(name) {
-		return b.rowOf(name)
+// Prepare does the part of [Table.Commit] that can run in parallel. It may follow the last Add of a batch.
+func (b *Buffer[P]) Prepare() {
+	for i := b.groups; i < len(b.rows) && b.limit < math.MaxUint64; i++ {
+		if hash, rank := rankOf(b.shape(i), 0); rank > b.limit {
+			b.outside.add(b.shape(i), hash, &b.rows[i])
+			b.rows[i].Keys = 0
+		}
 	}
-	row, known := b.cache.row(&zeroed)
-	if known {
-		b.credit += hitWorth
-		return row
-	}
+}
+
+// rowToCache is rowOf for a name that the cache has just missed.
+func (b *Buffer[P]) rowToCache(name []byte) int {
 	b.credit--
-	row = b.rowOf(name)
+	row := b.rowOf(name)
 	// Names that differ only in their digits have one shape, unless some digit is kept, as in v2. Many shapes come only once.
 	if b.rows[row].Keys > 0 && keyname.KindsIn(b.shape(row))&keyname.Digit == 0 {
-		b.cache.remember(&zeroed, row)
+		b.cache.remember(row)
 	}
 	return row
 }

@@ -6,74 +6,68 @@ import (
 	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
-const maxCachedBytes = 32
+const (
+	maxCachedBytes = 32
+	cacheSlots     = 1 << 9
+)
 
-// A zeroedName is a short name with every digit as 0. Most names differ from an
-// earlier one only in their digits, and this tells so without a branch.
-type zeroedName struct {
-	words  [maxCachedBytes / 8]uint64
-	length int
+// A rowCache holds the rows of short names, whatever their digits are. Most names differ from
+// an earlier one only in their digits, and this tells so without a branch on their bytes.
+type rowCache struct {
+	slots [cacheSlots]cachedRow
+	batch int // counts in steps that leave room for a length
+
+	// The last name that was not found, and its slot.
+	missed cachedRow
+	slot   *cachedRow
 }
 
-// lengthMasks[maxCachedBytes-n:] keeps the first n bytes.
-var lengthMasks = func() (masks [2 * maxCachedBytes]byte) {
-	for i := range maxCachedBytes {
-		masks[i] = 0xFF
+type cachedRow struct {
+	words [maxCachedBytes / 8]uint64 // as withoutDigits gives them
+	stamp int                        // the batch plus the name's length
+	row   int
+}
+
+// lengthMasks[n] keeps the first n bytes.
+var lengthMasks = func() (masks [maxCachedBytes + 1][maxCachedBytes / 8]uint64) {
+	for n := range masks {
+		for i := range n {
+			masks[n][i/8] |= 0xFF << (i % 8 * 8)
+		}
 	}
 	return masks
 }()
 
-// set makes z the zeroed form of name, if that is short enough. It loads whole words, and so looks into name's spare capacity.
-func (z *zeroedName) set(name []byte) bool {
-	if len(name) > maxCachedBytes || cap(name) < maxCachedBytes {
-		return false
+// withoutDigits returns eight bytes with a zero for each digit, and a code of its own for any other
+// byte. A 9 that follows a byte beyond ASCII may keep its code too, which only costs a miss.
+func withoutDigits(text []byte) uint64 {
+	const each = 0x0101010101010101
+	codes := binary.LittleEndian.Uint64(text) ^ '0'*each // 0 to 9 for the digits
+	others := (codes + (0x80-10)*each | codes) >> 7 & each
+	return codes & (others * 0xFF)
+}
+
+// isCacheable reports whether name is short, and has the spare capacity for find to load whole words.
+func isCacheable(name []byte) bool { return len(name) <= maxCachedBytes && cap(name) >= maxCachedBytes }
+
+// find returns the row of a name that is cacheable, or -1.
+func (c *rowCache) find(name []byte) int {
+	text, mask := name[:maxCachedBytes], &lengthMasks[len(name)]
+	w0, w1 := withoutDigits(text[0:8])&mask[0], withoutDigits(text[8:16])&mask[1]
+	w2, w3 := withoutDigits(text[16:24])&mask[2], withoutDigits(text[24:32])&mask[3]
+	stamp := c.batch + len(name)
+	slot := &c.slots[(keyname.Mix(w0+w2*3, w1+w3*3)+uint64(len(name)))%cacheSlots]
+	if slot.words[0] == w0 && slot.words[1] == w1 && slot.words[2] == w2 && slot.words[3] == w3 && slot.stamp == stamp {
+		return slot.row
 	}
-	text, mask := (*[maxCachedBytes]byte)(name[:maxCachedBytes]), (*[maxCachedBytes]byte)(lengthMasks[maxCachedBytes-len(name):])
-	z.words[0] = zeroDigits(binary.LittleEndian.Uint64(text[0:]) & binary.LittleEndian.Uint64(mask[0:]))
-	z.words[1] = zeroDigits(binary.LittleEndian.Uint64(text[8:]) & binary.LittleEndian.Uint64(mask[8:]))
-	z.words[2] = zeroDigits(binary.LittleEndian.Uint64(text[16:]) & binary.LittleEndian.Uint64(mask[16:]))
-	z.words[3] = zeroDigits(binary.LittleEndian.Uint64(text[24:]) & binary.LittleEndian.Uint64(mask[24:]))
-	z.length = len(name)
-	return true
+	c.missed.words, c.missed.stamp, c.slot = [...]uint64{w0, w1, w2, w3}, stamp, slot
+	return -1
 }
 
-// zeroDigits turns each digit among eight bytes into '0'.
-func zeroDigits(word uint64) uint64 {
-	return word &^ (keyname.BytesWithin(word, '0', '9') >> 7 * 0x0F)
+// remember gives a row to the last name that was not found.
+func (c *rowCache) remember(row int) {
+	c.missed.row = row
+	*c.slot = c.missed
 }
 
-// A rowCache holds the rows that zeroed names belong to.
-type rowCache struct {
-	// tags hold a part of each entry's hash, or 0. They are few enough to stay in the nearest cache.
-	tags    [cacheSlots]uint16
-	entries [cacheSlots]struct {
-		zeroedName
-		row int
-	}
-}
-
-const cacheSlots = 1 << 10
-
-func (z *zeroedName) place() (slot uint64, tag uint16) {
-	hash := keyname.Mix(z.words[0]+z.words[2]*3, z.words[1]+z.words[3]*3)
-	return hash % cacheSlots, uint16(hash>>32) | 1
-}
-
-func (c *rowCache) row(z *zeroedName) (row int, known bool) {
-	slot, tag := z.place()
-	if c.tags[slot] != tag {
-		return 0, false
-	}
-	e := &c.entries[slot]
-	differs := e.words[0] ^ z.words[0] | (e.words[1] ^ z.words[1]) | (e.words[2] ^ z.words[2]) | (e.words[3] ^ z.words[3])
-	return e.row, differs == 0 && e.length == z.length
-}
-
-func (c *rowCache) remember(z *zeroedName, row int) {
-	slot, tag := z.place()
-	c.tags[slot], c.entries[slot].zeroedName, c.entries[slot].row = tag, *z, row
-}
-
-func (c *rowCache) forget() {
-	clear(c.tags[:])
-}
+func (c *rowCache) forget() { c.batch += maxCachedBytes + 1 }

@@ -106,6 +106,7 @@ func (t testTable) fill(keys []testKey) testTable {
 			name = append(name[:0], key.name...)
 			*buffer.Add(name, parser.String, &report.Stats{Keys: 1, MemoryBytes: key.memory}) += int64(len(name))
 		}
+		buffer.Prepare()
 		if err := t.Commit(buffer); err != nil {
 			t.test.Fatal(err)
 		}

@@ -10,16 +10,21 @@ import (
 )
 
 // An overflow lists shapes with some of their keys, in a temporary file once they pass a few megabytes.
-// A record has only the words of its sum that differ from the last one's, which are few.
-//
-//	block:  length:u32 record...
-//	record: length:uvarint shape[length] (word_number:uvarint word:uvarint)... 0
 type overflow[P any] struct {
 	files   *spool.Set
-	blocks  *spool.Spool
-	block   []byte // the records that are in no block yet
-	last    sum[P] // the last of those
+	blocks  *spool.Spool // each after its length, as a uint32
+	open    block[P]     // the records that are not among them yet
 	weights weights
+}
+
+// A block is records that can be read without any others. A record has only the words of
+// its sum that differ from the last one's, which are few.
+//
+//	record: length:uvarint shape[length] (word_number:uvarint word:uvarint)... 0
+type block[P any] struct {
+	records []byte
+	last    sum[P]
+	weights []weight // of each record
 }
 
 const (
@@ -36,32 +41,36 @@ func (s *sum[P]) words() []uint64 {
 	return unsafe.Slice((*uint64)(unsafe.Pointer(s)), unsafe.Sizeof(*s)/8) //nolint:gosec // encoding/binary would take longer than the whole scan
 }
 
-func (o *overflow[P]) add(shape []byte, hash uint64, keys *sum[P]) {
-	o.weights.add(hash, &keys.keyStats)
-	block, last := append(binary.AppendUvarint(o.block, uint64(len(shape))), shape...), o.last.words()
+func (b *block[P]) add(shape []byte, hash uint64, keys *sum[P]) {
+	records, last := append(binary.AppendUvarint(b.records, uint64(len(shape))), shape...), b.last.words()
 	for i, word := range keys.words() {
 		if word != last[i] {
-			block, last[i] = binary.AppendUvarint(binary.AppendUvarint(block, uint64(i+1)), word), word
+			records, last[i] = binary.AppendUvarint(binary.AppendUvarint(records, uint64(i+1)), word), word
 		}
 	}
-	o.block = append(block, 0)
-	if len(o.block) >= blockBytes {
-		o.endBlock()
+	b.records, b.weights = append(records, 0), append(b.weights, weight{hash, keys.Keys, keys.MemoryBytes})
+}
+
+func (o *overflow[P]) add(shape []byte, hash uint64, keys *sum[P]) {
+	if o.open.add(shape, hash, keys); len(o.open.records) >= blockBytes {
+		o.take(&o.open)
 	}
 }
 
-func (o *overflow[P]) endBlock() {
-	o.blocks.Add(binary.LittleEndian.AppendUint32(nil, uint32(len(o.block))))
-	o.blocks.Add(o.block)
-	o.block, o.last = o.block[:0], sum[P]{}
+// take empties b into o.
+func (o *overflow[P]) take(b *block[P]) {
+	o.weights.add(b.weights...)
+	o.blocks.Add(binary.LittleEndian.AppendUint32(nil, uint32(len(b.records))))
+	o.blocks.Add(b.records)
+	*b = block[P]{records: b.records[:0], weights: b.weights[:0]}
 }
 
 // each shares the blocks among the visitors.
 func (o *overflow[P]) each(visitors []func(shape []byte, keys *sum[P])) {
-	o.endBlock()
+	o.take(&o.open)
 	var reading sync.Mutex
 	var at int64
-	next := func(block []byte) ([]byte, bool) {
+	next := func(records []byte) ([]byte, bool) {
 		reading.Lock()
 		defer reading.Unlock()
 		if at == o.blocks.Size() {
@@ -70,34 +79,34 @@ func (o *overflow[P]) each(visitors []func(shape []byte, keys *sum[P])) {
 		var head [4]byte
 		o.blocks.Fill(head[:], at)
 		length := int(binary.LittleEndian.Uint32(head[:]))
-		block = slices.Grow(block[:0], length)[:length]
-		o.blocks.Fill(block, at+int64(len(head)))
+		records = slices.Grow(records[:0], length)[:length]
+		o.blocks.Fill(records, at+int64(len(head)))
 		at += int64(len(head) + length)
-		return block, o.files.Err() == nil
+		return records, o.files.Err() == nil
 	}
 	var running sync.WaitGroup
 	for _, visit := range visitors {
 		running.Go(func() {
-			for block, ok := next(nil); ok; block, ok = next(block) {
-				decodeBlock(block, visit)
+			for records, ok := next(nil); ok; records, ok = next(records) {
+				readRecords(records, visit)
 			}
 		})
 	}
 	running.Wait()
 }
 
-func decodeBlock[P any](block []byte, visit func(shape []byte, keys *sum[P])) {
+func readRecords[P any](records []byte, visit func(shape []byte, keys *sum[P])) {
 	var keys sum[P]
 	words := keys.words()
 	number := func() uint64 {
-		value, length := binary.Uvarint(block)
-		block = block[length:]
+		value, length := binary.Uvarint(records)
+		records = records[length:]
 		return value
 	}
-	for len(block) > 0 {
+	for len(records) > 0 {
 		length := number()
-		shape := block[:length]
-		block = block[length:]
+		shape := records[:length]
+		records = records[length:]
 		for i := number(); i != 0; i = number() {
 			words[i-1] = number()
 		}

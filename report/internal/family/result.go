@@ -70,7 +70,7 @@ func (t *Table[P]) rowsOf(shapes *shapeSums[P], last *stage) (rows []*row[P]) {
 			byText[text] = new(row[P])
 		}
 		r := byText[text]
-		t.merge(&r.sum, keys)
+		t.merge(&r.sum, &keys.sum)
 		if !slices.Contains(r.patterns, pattern) {
 			r.patterns = append(r.patterns, pattern)
 		}

@@ -22,6 +22,9 @@ func (t *Table[P]) AddFamilies(families []report.Family, payload func(*report.Fa
 	var saved savedShapes
 	for i := range families {
 		f := &families[i]
+		if f.Keys == 0 {
+			continue
+		}
 		keys := sum[P]{keyStats: statsOf(f)}
 		if payload != nil {
 			keys.payload = payload(f)

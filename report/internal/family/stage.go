@@ -83,8 +83,9 @@ func (s *shapeSums[P]) sampleStage() *stage {
 		st = newStage(foldToFit(foldAll(st.entries), most))
 	}
 	all := new(s.overflow.weights)
-	for shape, keys := range s.sample {
-		all.add(keyname.HashOf([]byte(shape), s.seed), &keys.keyStats)
+	all.add(s.overflow.open.weights...)
+	for _, keys := range s.sample {
+		all.add(weight{keys.hash, keys.Keys, keys.MemoryBytes})
 	}
 	st.spared, st.seed = all.outliers(), s.seed
 	return st

@@ -73,7 +73,12 @@ func (t *Table[P]) Commit(b *Buffer[P]) error {
 		t.merge(&t.groups[i], &b.rows[i])
 	}
 	for i := len(t.groups); i < len(b.rows); i++ {
-		t.shapes.add(b.shape(i), &b.rows[i])
+		if b.rows[i].Keys > 0 {
+			t.shapes.add(b.shape(i), &b.rows[i])
+		}
+	}
+	if len(b.outside.records) > 0 {
+		t.shapes.overflow.take(&b.outside)
 	}
 	b.reset()
 	return t.Err()

@@ -1,6 +1,7 @@
 package family
 
 import (
+	"encoding/binary"
 	"fmt"
 	"maps"
 	"reflect"
@@ -236,16 +237,16 @@ func TestOptions(t *testing.T) {
 	}
 }
 
-func TestZeroDigits(t *testing.T) {
-	for c := range uint64(256) {
-		want := c
-		if '0' <= c && c <= '9' {
-			want = '0'
-		}
-		for shift := 0; shift < 64; shift += 8 {
-			others := ^(uint64(0xFF) << shift)
-			if got := zeroDigits(c<<shift | others); got != want<<shift|others {
-				t.Fatalf("byte %#x at bit %d gives %#x", c, shift, got)
+func TestOnlyDigitsLoseTheirCode(t *testing.T) {
+	for pair := range 1 << 16 {
+		text := []byte{byte(pair), byte(pair >> 8), 0, 0, 0, 0, 0, 0}
+		for i, got := range binary.LittleEndian.AppendUint64(nil, withoutDigits(text)) {
+			want := text[i] ^ '0'
+			if want <= 9 && (want != 9 || got != 9 || text[0] < 0x80) {
+				want = 0
+			}
+			if got != want {
+				t.Fatalf("byte %d of %q has the code %#x, want %#x", i, text, got, want)
 			}
 		}
 	}

@@ -15,8 +15,8 @@ const maxUnindexed = 8
 // A trie leads a shape, segment by segment, to the row that counts it.
 type trie struct {
 	segment  string
-	row      int    // that ends here, or -1
-	filter   uint64 // has the filterBit of each literal, so that most other segments need no comparison
+	row      int                   // that ends here, or -1
+	filter   keyname.SegmentFilter // of the literals
 	literals []*trie
 	index    map[string]*trie // in place of literals, once there are many
 	folds    []foldedChild    // the one with the most fixed text first
@@ -55,7 +55,7 @@ func (n *trie) child(segment string) *trie {
 		n.addFold(child)
 		return child
 	}
-	n.filter |= filterBit([]byte(segment))
+	n.filter.Add([]byte(segment))
 	switch {
 	case n.index != nil:
 		n.index[segment] = child
@@ -80,13 +80,6 @@ func (n *trie) addFold(child *trie) {
 	slices.SortFunc(n.folds, func(a, b foldedChild) int {
 		return cmp.Or(cmp.Compare(len(b.segment), len(a.segment)), cmp.Compare(a.segment, b.segment))
 	})
-}
-
-func filterBit(segment []byte) uint64 {
-	if len(segment) == 0 {
-		return 1
-	}
-	return 1 << ((uint(segment[0]) + 5*uint(len(segment))) % 64)
 }
 
 func (n *trie) literal(segment []byte) *trie {
@@ -140,7 +133,7 @@ func (n *trie) follow(marked []byte) int {
 	for {
 		segment, after, more := cutSegment(marked)
 		var next *trie
-		if n.filter&filterBit(segment) != 0 {
+		if n.filter.MayHave(segment) {
 			next = n.literal(segment)
 		}
 		switch {

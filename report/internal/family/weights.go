@@ -2,15 +2,24 @@ package family
 
 import "slices"
 
-// cells is how many sets the shapes are divided into, by their hashes.
-const cells = 1 << 16
+// cells is how many sets the shapes are divided into, by their hashes. More would not stay in a core's cache.
+const cells = 1 << 14
 
 // weights sum keys by cell. They show where a frequent or heavy shape is, which a sample would miss.
 type weights [cells]struct{ keys, memory int64 }
 
-func (w *weights) add(hash uint64, keys *keyStats) {
-	w[hash%cells].keys += keys.Keys
-	w[hash%cells].memory += keys.MemoryBytes
+// A weight is some keys of the shape that has a hash.
+type weight struct {
+	hash         uint64
+	keys, memory int64
+}
+
+// add takes many at a time, since the processor then waits for several cells at once.
+func (w *weights) add(list ...weight) {
+	for _, from := range list {
+		cell := &w[from.hash%cells]
+		cell.keys, cell.memory = cell.keys+from.keys, cell.memory+from.memory
+	}
 }
 
 // A cellSet has a bit for each cell.

@@ -3,7 +3,7 @@ package keyname
 import "bytes"
 
 // This file holds the identifiers that are sure on sight. No rule here may depend
-// on the value of a digit: the cache of zeroed names in package family relies on that.
+// on the value of a digit: the cache of rows in package family relies on that.
 
 const (
 	// minGluedDigits is the shortest number that is an identifier although

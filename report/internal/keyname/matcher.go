@@ -21,7 +21,9 @@ type Matcher struct {
 type branch struct {
 	segment SegmentPattern
 	words   map[string]*branch // the next segments that have no star
-	stars   starIndex          // those that have
+	filter  SegmentFilter      // of the words
+	any     *branch            // the one that is only a star
+	stars   starIndex          // the others that have one
 	rests   starIndex          // those that end in **
 	ending  int                // the first pattern that ends here
 	first   int                // the first that ends here or below
@@ -62,6 +64,9 @@ func (b *branch) add(p *Pattern, number int) {
 		switch {
 		case p.remainder && i == len(p.segments)-1:
 			b = b.rests.add(next)
+		case len(segment) == 2 && len(segment[0])+len(segment[1]) == 0:
+			b.any = cmp.Or(b.any, next)
+			b = b.any
 		case len(segment) > 1:
 			b = b.stars.add(next)
 		default:
@@ -79,29 +84,71 @@ func (b *branch) addWord(next *branch) *branch {
 	}
 	if b.words[word] == nil {
 		b.words[word] = next
+		b.filter.Add(next.segment[0])
 	}
 	return b.words[word]
 }
 
 // search returns the first pattern below b that matches name, if it comes before best, or else best.
 func (b *branch) search(name, separator []byte, best int) int {
-	segment, after, more := bytes.Cut(name, separator)
+	segment, after, more := cut(name, separator)
 	follow := func(next *branch) {
 		switch {
-		case next.first >= best:
+		case next == nil || next.first >= best:
 		case more:
 			best = next.search(after, separator, best)
 		default:
 			best = min(best, next.ending)
 		}
 	}
-	if next := b.words[string(segment)]; next != nil {
-		follow(next)
+	if b.filter.MayHave(segment) {
+		follow(b.words[string(segment)])
 	}
-	b.stars.each(segment, follow)
-	b.rests.each(lastSegment(name, len(segment), separator), func(next *branch) { best = min(best, next.ending) })
+	follow(b.any)
+	for i := range b.stars {
+		for _, next := range b.stars[i].candidates(segment) {
+			if next.segment.Match(segment) {
+				follow(next)
+			}
+		}
+	}
+	segment = lastSegment(name, len(segment), separator)
+	for i := range b.rests {
+		for _, next := range b.rests[i].candidates(segment) {
+			if next.segment.Match(segment) {
+				best = min(best, next.ending)
+			}
+		}
+	}
 	return best
 }
+
+// cut is [bytes.Cut], with two calls fewer for the usual separator.
+func cut(name, separator []byte) (segment, after []byte, more bool) {
+	if len(separator) > 1 {
+		return bytes.Cut(name, separator)
+	}
+	if end := bytes.IndexByte(name, separator[0]); end >= 0 {
+		return name[:end], name[end+1:], true
+	}
+	return name, nil, false
+}
+
+// A SegmentFilter tells most segments from those of a set by their length and first byte, which is quicker than a hash.
+type SegmentFilter uint64
+
+func filterBit(segment []byte) SegmentFilter {
+	if len(segment) == 0 {
+		return 1
+	}
+	return 1 << ((uint(segment[0]) + 5*uint(len(segment))) % 64)
+}
+
+// Add puts a segment in the set.
+func (f *SegmentFilter) Add(segment []byte) { *f |= filterBit(segment) }
+
+// MayHave is false only if the segment is not in the set.
+func (f SegmentFilter) MayHave(segment []byte) bool { return f&filterBit(segment) != 0 }
 
 // A starIndex finds segment patterns by the text before their first star and after their last.
 type starIndex []affixTable
@@ -109,6 +156,7 @@ type starIndex []affixTable
 // An affixTable holds the segment patterns whose two ends have certain lengths.
 type affixTable struct {
 	prefix, suffix int
+	filter         SegmentFilter // of the prefixes
 	byHash         map[uint64][]*branch
 }
 
@@ -122,9 +170,10 @@ func (x *starIndex) add(next *branch) *branch {
 	at := slices.IndexFunc(*x, func(t affixTable) bool { return t.prefix == len(prefix) && t.suffix == len(suffix) })
 	if at < 0 {
 		at = len(*x)
-		*x = append(*x, affixTable{len(prefix), len(suffix), map[uint64][]*branch{}})
+		*x = append(*x, affixTable{prefix: len(prefix), suffix: len(suffix), byHash: map[uint64][]*branch{}})
 	}
 	table := &(*x)[at]
+	table.filter.Add(prefix)
 	hash := table.hash(slices.Concat(prefix, suffix))
 	for _, known := range table.byHash[hash] {
 		if slices.EqualFunc(known.segment, next.segment, bytes.Equal) {
@@ -135,17 +184,10 @@ func (x *starIndex) add(next *branch) *branch {
 	return next
 }
 
-// each visits the branches whose pattern matches segment.
-func (x starIndex) each(segment []byte, visit func(*branch)) {
-	for i := range x {
-		table := &x[i]
-		if table.prefix+table.suffix > len(segment) {
-			continue
-		}
-		for _, b := range table.byHash[table.hash(segment)] {
-			if b.segment.Match(segment) {
-				visit(b)
-			}
-		}
+// candidates returns the branches whose pattern may match segment.
+func (t *affixTable) candidates(segment []byte) []*branch {
+	if t.prefix+t.suffix > len(segment) || !t.filter.MayHave(segment[:t.prefix]) {
+		return nil
 	}
+	return t.byHash[t.hash(segment)]
 }

@@ -16,7 +16,7 @@ func Of(states ...*report.Report) DataSet {
 	for _, r := range states {
 		d.Families, d.Hidden = append(d.Families, r.Families...), max(d.Hidden, LevelOf(r.Settings))
 	}
-	d.Families = SumAlike(d.Families, familyPattern, func(kept, other *report.Family) {
+	d.Families = report.SumAlike(d.Families, familyPattern, func(kept, other *report.Family) {
 		if other.Keys > kept.Keys {
 			*kept = *other
 		}

@@ -12,7 +12,7 @@ import (
 )
 
 func (n *Names) regroupReport(r *report.Report) {
-	r.Families = SumAlike(r.Families, familyPattern, mergeFamily)
+	r.Families = report.SumAlike(r.Families, familyPattern, mergeFamily)
 	for i := range r.Families {
 		f := &r.Families[i]
 		f.Group = f.Group && slices.Contains(r.Settings.Groups, f.Pattern)
@@ -42,7 +42,7 @@ func mergeFamily(f, other *report.Family) {
 }
 
 func regroupGone(families []report.GoneFamily) []report.GoneFamily {
-	families = SumAlike(families, func(f *report.GoneFamily) string { return f.Pattern }, func(into, from *report.GoneFamily) {
+	families = report.SumAlike(families, func(f *report.GoneFamily) string { return f.Pattern }, func(into, from *report.GoneFamily) {
 		into.Add(&from.Stats)
 		into.Approximate = into.Approximate || from.Approximate
 	})

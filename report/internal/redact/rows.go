@@ -35,9 +35,9 @@ func (n *Names) regroup(v reflect.Value) {
 		}
 		insight.SortQueues(*v)
 	case *[]report.FamilyShare:
-		*v = SumAlike(*v, func(f *report.FamilyShare) report.Pattern { return f.Pattern }, func(into, from *report.FamilyShare) { into.Share += from.Share })
+		*v = report.SumAlike(*v, func(f *report.FamilyShare) report.Pattern { return f.Pattern }, func(into, from *report.FamilyShare) { into.Share += from.Share })
 	case *[]report.EvictedFamily:
-		*v = SumAlike(*v, func(f *report.EvictedFamily) report.Pattern { return f.Pattern }, func(into, from *report.EvictedFamily) {
+		*v = report.SumAlike(*v, func(f *report.EvictedFamily) report.Pattern { return f.Pattern }, func(into, from *report.EvictedFamily) {
 			into.Keys, into.MemoryBytes = into.Keys+from.Keys, into.MemoryBytes+from.MemoryBytes
 		})
 		slices.SortFunc(*v, report.CompareEvicted)

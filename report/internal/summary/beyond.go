@@ -25,14 +25,14 @@ func isSimple(k *scan.Key) bool {
 	return k.Type == parser.String || k.Layout != parser.Plain && k.Type != parser.Stream && k.Cost.Bytes < 4096
 }
 
-// concernsBeyondKeys keeps most keys away from add.
+// concernsBeyondKeys keeps most keys away from addKey.
 func concernsBeyondKeys(k *scan.Key) bool {
 	const odd = 0x9E3779B97F4A7C15 // spreads offsets that have a common stride
 	return !isSimple(k) || uint64(k.Offset)*odd < 1<<64/sampleStep
 }
 
-// add counts the key that meter has just measured, and returns its live slack.
-func (b *beyondKeys) add(k *scan.Key, meter *memory.Meter) (slack int64) {
+// addKey counts the key that meter has just measured, and returns its live slack.
+func (b *beyondKeys) addKey(k *scan.Key, meter *memory.Meter) (slack int64) {
 	extra := meter.DebianExtra(k.Entry, k.Cost)
 	slack = meter.LiveSlack(k.Entry)
 	switch {
@@ -50,14 +50,12 @@ func (b *beyondKeys) add(k *scan.Key, meter *memory.Meter) (slack int64) {
 	return slack
 }
 
-// absorb adds other to b, and clears it.
-func (b *beyondKeys) absorb(other *beyondKeys) {
+func (b *beyondKeys) add(other *beyondKeys) {
 	b.streamSlack += other.streamSlack
 	b.tableSlack += other.tableSlack
 	b.modelledKeys += other.modelledKeys
 	b.modelledBytes += other.modelledBytes
 	b.debianExtra += other.debianExtra
-	*other = beyondKeys{}
 }
 
 func (b *beyondKeys) fill(s *report.Source) {

@@ -3,7 +3,6 @@ package summary
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/rdblens/rdblens/parser"
@@ -37,7 +36,7 @@ type batchCells struct {
 	latest [parser.TypeCount * encodingCount]*cell
 }
 
-func (c *batchCells) add(k *scan.Key, stats *report.Stats) {
+func (c *batchCells) addKey(k *scan.Key, stats *report.Stats) {
 	latest := &c.latest[int(k.Type)*encodingCount+int(k.Cost.Encoding)]
 	if *latest == nil || (*latest).db != k.DB || k.Type == parser.Module && (*latest).typeName != k.Module {
 		*latest = c.newCell(k)
@@ -53,49 +52,34 @@ func (c *batchCells) newCell(k *scan.Key) *cell {
 	return &c.list[len(c.list)-1]
 }
 
-// statsBy holds Stats by some property of the keys.
-type statsBy[K cmp.Ordered] map[K]*report.Stats
-
-func (s statsBy[K]) add(key K, stats *report.Stats) {
-	if s[key] == nil {
-		s[key] = new(report.Stats)
-	}
-	s[key].Add(stats)
-}
-
-func (s statsBy[K]) merge(other statsBy[K]) {
-	for key, stats := range other {
-		s.add(key, stats)
-	}
-}
-
-func (s statsBy[K]) byMemory() []K {
-	return slices.SortedFunc(maps.Keys(s), func(a, b K) int {
-		return cmp.Or(cmp.Compare(s[b].MemoryBytes, s[a].MemoryBytes), cmp.Compare(a, b))
-	})
-}
-
-// A breakdown divides the totals three ways.
-type breakdown struct {
-	totals           report.Stats
-	types, encodings statsBy[string]
-	databases        statsBy[int]
-}
-
-func newBreakdown() breakdown {
-	return breakdown{types: statsBy[string]{}, encodings: statsBy[string]{}, databases: statsBy[int]{}}
-}
-
-// absorb empties c into b.
-func (b *breakdown) absorb(c *batchCells) {
-	for i := range c.list {
-		cell := &c.list[i]
+// take returns the breakdown of the cells, and empties them.
+func (c *batchCells) take() (b breakdown) {
+	for _, cell := range c.list {
 		b.totals.Add(&cell.Stats)
-		b.types.add(cell.typeName, &cell.Stats)
-		b.encodings.add(cell.encoding.String(), &cell.Stats)
-		b.databases.add(cell.db, &cell.Stats)
+		b.types = append(b.types, report.TypeStats{Type: cell.typeName, Stats: cell.Stats})
+		b.encodings = append(b.encodings, report.EncodingStats{Encoding: cell.encoding.String(), Stats: cell.Stats})
+		b.databases = append(b.databases, report.DatabaseStats{DB: cell.db, Stats: cell.Stats})
 	}
 	*c = batchCells{list: c.list[:0]}
+	return b
+}
+
+// A breakdown divides the totals three ways. After add, no two of its rows have one name.
+type breakdown struct {
+	totals    report.Stats
+	types     []report.TypeStats
+	encodings []report.EncodingStats
+	databases []report.DatabaseStats
+}
+
+func (b *breakdown) add(other *breakdown) {
+	b.totals.Add(&other.totals)
+	b.types = report.SumAlike(append(b.types, other.types...),
+		func(r *report.TypeStats) string { return r.Type }, func(into, from *report.TypeStats) { into.Add(&from.Stats) })
+	b.encodings = report.SumAlike(append(b.encodings, other.encodings...),
+		func(r *report.EncodingStats) string { return r.Encoding }, func(into, from *report.EncodingStats) { into.Add(&from.Stats) })
+	b.databases = report.SumAlike(append(b.databases, other.databases...),
+		func(r *report.DatabaseStats) int { return r.DB }, func(into, from *report.DatabaseStats) { into.Add(&from.Stats) })
 }
 
 func (b *breakdown) checkLimits() error {
@@ -108,44 +92,28 @@ func (b *breakdown) checkLimits() error {
 	return nil
 }
 
-func (b *breakdown) merge(other *breakdown) {
-	b.totals.Add(&other.totals)
-	b.types.merge(other.types)
-	b.encodings.merge(other.encodings)
-	b.databases.merge(other.databases)
-}
-
-func (b *breakdown) addSaved(r *report.Report) {
-	b.totals.Add(&r.Totals)
-	for _, row := range r.Types {
-		b.types.add(row.Type, &row.Stats)
-	}
-	for _, row := range r.Encodings {
-		b.encodings.add(row.Encoding, &row.Stats)
-	}
-	for _, row := range r.Databases {
-		b.databases.add(row.DB, &row.Stats)
-	}
-}
-
 func (b *breakdown) keysByDatabase() map[int]memory.Count {
 	counts := map[int]memory.Count{}
-	for db, s := range b.databases {
-		counts[db] = memory.Count{Keys: s.Keys, Expiring: s.Keys - s.NoTTLKeys}
+	for _, row := range b.databases {
+		counts[row.DB] = memory.Count{Keys: row.Keys, Expiring: row.Keys - row.NoTTLKeys}
 	}
 	return counts
 }
 
 func (b *breakdown) fill(r *report.Report) {
 	r.Totals = b.totals
-	r.Types, r.Encodings, r.Databases = []report.TypeStats{}, []report.EncodingStats{}, []report.DatabaseStats{}
-	for _, name := range b.types.byMemory() {
-		r.Types = append(r.Types, report.TypeStats{Type: name, Stats: *b.types[name]})
-	}
-	for _, name := range b.encodings.byMemory() {
-		r.Encodings = append(r.Encodings, report.EncodingStats{Encoding: name, Stats: *b.encodings[name]})
-	}
-	for _, db := range slices.Sorted(maps.Keys(b.databases)) {
-		r.Databases = append(r.Databases, report.DatabaseStats{DB: db, Stats: *b.databases[db]})
-	}
+	r.Types = sorted(b.types, func(a, b report.TypeStats) int {
+		return cmp.Or(cmp.Compare(b.MemoryBytes, a.MemoryBytes), cmp.Compare(a.Type, b.Type))
+	})
+	r.Encodings = sorted(b.encodings, func(a, b report.EncodingStats) int {
+		return cmp.Or(cmp.Compare(b.MemoryBytes, a.MemoryBytes), cmp.Compare(a.Encoding, b.Encoding))
+	})
+	r.Databases = sorted(b.databases, func(a, b report.DatabaseStats) int { return cmp.Compare(a.DB, b.DB) })
+}
+
+// sorted returns a sorted copy of rows, which is [] and not null in JSON.
+func sorted[Row any](rows []Row, compare func(a, b Row) int) []Row {
+	rows = append([]Row{}, rows...)
+	slices.SortFunc(rows, compare)
+	return rows
 }

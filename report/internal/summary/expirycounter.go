@@ -39,7 +39,8 @@ type ExpiryCounter struct {
 	clockSecond int64
 	counts      [sets][slotsPerSet]count
 	// late has a bit for each slot whose second may have been counted and dropped before.
-	late [sets]uint8
+	late    [sets]uint8
+	fetched uint32 // only keeps the compiler from dropping the loads of Commit
 
 	sample      []sampledKey
 	highestDraw uint64 // that can still enter the sample
@@ -84,6 +85,10 @@ func drawOf(offset int64) uint64 {
 
 // Commit empties b into c.
 func (c *ExpiryCounter) Commit(b *ExpiryBatch) {
+	// This loop is so short that the processor fetches many sets at once. Nearly each is a cache miss.
+	for _, key := range b.keys {
+		c.fetched += c.counts[uint32(key.second)%sets][0].keys
+	}
 	for _, key := range b.keys {
 		c.add(key)
 	}

@@ -29,7 +29,7 @@ type hashTag struct {
 	subtotal
 }
 
-func (h *hashTags) add(slot int, name []byte, keys subtotal, approximate bool) {
+func (h *hashTags) addKeys(slot int, name []byte, keys subtotal, approximate bool) {
 	tag := h.byName[string(name)]
 	if tag == nil {
 		if h.byName == nil {
@@ -59,23 +59,23 @@ func (h *hashTags) forgetLighterHalf() {
 	}
 }
 
-func (h *hashTags) merge(other *hashTags) {
+func (h *hashTags) add(other *hashTags) {
 	for _, tag := range h.byName {
 		tag.approximate = tag.approximate || other.forgotten[tag.slot]
 	}
 	for _, name := range other.heaviestFirst() {
 		tag := other.byName[name]
-		h.add(tag.slot, []byte(name), tag.subtotal, tag.approximate)
+		h.addKeys(tag.slot, []byte(name), tag.subtotal, tag.approximate)
 	}
 	for slot, forgotten := range other.forgotten {
 		h.forgotten[slot] = h.forgotten[slot] || forgotten
 	}
 }
 
-func (h *hashTags) addSaved(rows []report.HashTagStats) {
+func (h *hashTags) load(rows []report.HashTagStats) {
 	for _, row := range rows {
 		if name, err := text.Unescape(row.Tag); err == nil && 0 <= row.Slot && row.Slot < keyname.Slots {
-			h.add(row.Slot, name, subtotal{row.Keys, row.MemoryBytes}, row.Approximate)
+			h.addKeys(row.Slot, name, subtotal{row.Keys, row.MemoryBytes}, row.Approximate)
 		}
 	}
 }

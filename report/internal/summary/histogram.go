@@ -95,13 +95,13 @@ func (s *subtotal) add(other subtotal) {
 
 type histogram [16]subtotal
 
-func (h *histogram) merge(other *histogram) {
+func (h *histogram) add(other *histogram) {
 	for i := range h {
 		h[i].add(other[i])
 	}
 }
 
-func (h *histogram) addSaved(s *scale, buckets []report.Bucket) error {
+func (h *histogram) load(s *scale, buckets []report.Bucket) error {
 	for _, b := range buckets {
 		i := slices.Index(s.labels, b.Label)
 		if i < 0 {
@@ -124,7 +124,7 @@ type histograms struct {
 	ttl, size, idle histogram
 }
 
-func (h *histograms) add(k *scan.Key) {
+func (h *histograms) addKey(k *scan.Key) {
 	key := subtotal{1, k.Cost.Bytes}
 	h.size[sizeScale.bucket(k.Cost.Bytes)].add(key)
 	if k.Idle >= 0 {
@@ -132,7 +132,7 @@ func (h *histograms) add(k *scan.Key) {
 	}
 }
 
-// addTTL follows add, for a key that expires.
+// addTTL follows addKey, for a key that expires.
 func (h *histograms) addTTL(k *scan.Key) {
 	bucket := ttlScale.bucket(k.TTLMs)
 	if k.Expired {
@@ -150,14 +150,14 @@ func (h *histograms) countNoTTL() {
 	h.ttl[noTTLBucket] = rest
 }
 
-func (h *histograms) merge(other *histograms) {
-	h.ttl.merge(&other.ttl)
-	h.size.merge(&other.size)
-	h.idle.merge(&other.idle)
+func (h *histograms) add(other *histograms) {
+	h.ttl.add(&other.ttl)
+	h.size.add(&other.size)
+	h.idle.add(&other.idle)
 }
 
-func (h *histograms) addSaved(saved *report.Histograms) error {
-	return errors.Join(h.ttl.addSaved(ttlScale, saved.TTL), h.size.addSaved(sizeScale, saved.Size), h.idle.addSaved(idleScale, saved.Idle))
+func (h *histograms) load(saved *report.Histograms) error {
+	return errors.Join(h.ttl.load(ttlScale, saved.TTL), h.size.load(sizeScale, saved.Size), h.idle.load(idleScale, saved.Idle))
 }
 
 func (h *histograms) report() report.Histograms {

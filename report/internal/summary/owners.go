@@ -32,16 +32,8 @@ func savedOwners(rows []report.OwnerStats, totals report.Stats) []report.OwnerSt
 	return sumOwners(rows)
 }
 
-func sumOwners(rows []report.OwnerStats) (owners []report.OwnerStats) {
-	places := map[string]int{}
-	for _, row := range rows {
-		if at, seen := places[row.Owner]; seen {
-			owners[at].Add(&row.Stats)
-			continue
-		}
-		places[row.Owner] = len(owners)
-		owners = append(owners, row)
-	}
+func sumOwners(rows []report.OwnerStats) []report.OwnerStats {
+	owners := report.SumAlike(rows, func(r *report.OwnerStats) string { return r.Owner }, func(into, from *report.OwnerStats) { into.Add(&from.Stats) })
 	slices.SortFunc(owners, func(a, b report.OwnerStats) int {
 		return cmp.Or(cmp.Compare(b.MemoryBytes, a.MemoryBytes), cmp.Compare(a.Owner, b.Owner))
 	})

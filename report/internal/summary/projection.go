@@ -35,16 +35,15 @@ func (p projection) shardOf(slot int) *report.ProjectedShard {
 	return &p[i]
 }
 
-// absorb empties other, which has as many shards, into p.
-func (p projection) absorb(other projection) {
+// add takes a projection on as many shards.
+func (p projection) add(other projection) {
 	for i := range other {
 		p[i].Add(&other[i].Stats)
-		other[i].Stats = report.Stats{}
 	}
 }
 
-// addSaved needs each of the report's own projected shards to lie within one of p's, since it has no sums by slot.
-func (p projection) addSaved(r *report.Report) error {
+// load needs each of the report's own projected shards to lie within one of p's, since it has no sums by slot.
+func (p projection) load(r *report.Report) error {
 	if p == nil {
 		return nil
 	}

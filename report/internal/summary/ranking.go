@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"math/bits"
-	"slices"
 
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/keyname"
@@ -44,39 +43,36 @@ func compareEntries(a, b entry) int {
 		cmp.Compare(a.row.Source, b.row.Source), cmp.Compare(a.offset, b.offset))
 }
 
-// A tieBreak orders keys of equal value as compareEntries does, as far as the first 16 bytes of their names do.
-type tieBreak struct {
-	db, nameHigh, nameLow uint64
-}
-
-func tieBreakOf(db int, name []byte) tieBreak {
-	first, second := keyname.FirstWords(name)
-	return tieBreak{uint64(db), bits.ReverseBytes64(first), bits.ReverseBytes64(second)}
-}
-
 // A ranking keeps the largest keys by one measure.
 type ranking struct {
-	size      int
-	entries   []entry // once it is full, a heap with the last entry on top
+	scan.Top[entry]
 	nameBytes int
 
-	threshold    entry // a key enters only if it sorts before this
-	thresholdTie tieBreak
+	threshold entry // a key enters only if it sorts before this
+	// The first 16 bytes of the threshold's name, as sortWords gives them.
+	nameHigh, nameLow uint64
 }
 
 func newRanking(size int) ranking {
+	r := ranking{Top: scan.NewTop(size, compareEntries), threshold: entry{-1, new(rankedKey)}}
 	if size == 0 {
-		return ranking{threshold: entry{value: math.MaxInt64, rankedKey: new(rankedKey)}}
+		r.threshold.value = math.MaxInt64
 	}
-	return ranking{size: size, threshold: entry{value: -1, rankedKey: new(rankedKey)}}
+	return r
 }
 
-// mayAdmit rejects nearly every key, before a row is made for it. Most keys tie with the
-// threshold by some measure, so it compares value and tie-break as one long number, without a branch.
-func (r *ranking) mayAdmit(value int64, tie *tieBreak) bool {
-	_, behind := bits.Sub64(r.thresholdTie.nameLow, tie.nameLow, 0)
-	_, behind = bits.Sub64(r.thresholdTie.nameHigh, tie.nameHigh, behind)
-	_, behind = bits.Sub64(r.thresholdTie.db, tie.db, behind)
+// sortWords returns the first 16 bytes of a name as numbers that sort as they do.
+func sortWords(name []byte) (high, low uint64) {
+	first, second := keyname.FirstWords(name)
+	return bits.ReverseBytes64(first), bits.ReverseBytes64(second)
+}
+
+// mayAdmit rejects nearly every key, before a row is made for it. Most keys tie with the threshold by
+// some measure, so it compares value and name as one long number, without a branch. It takes
+// the key to be of the threshold's database, since those of a dump ascend and an earlier one wins a tie.
+func (r *ranking) mayAdmit(value int64, nameHigh, nameLow uint64) bool {
+	_, behind := bits.Sub64(r.nameLow, nameLow, 0)
+	_, behind = bits.Sub64(r.nameHigh, nameHigh, behind)
 	return value-int64(behind) >= r.threshold.value
 }
 
@@ -93,65 +89,43 @@ func (r *ranking) admits(value int64, k *scan.Key) bool {
 }
 
 func (r *ranking) offer(e entry) {
-	if r.size == 0 || compareEntries(e, r.threshold) >= 0 {
+	if compareEntries(e, r.threshold) >= 0 {
 		return
 	}
 	r.nameBytes += e.nameBytes()
-	if len(r.entries) == r.size {
-		r.nameBytes -= r.entries[0].nameBytes()
-		r.entries[0] = e
-		r.siftDown()
-	} else {
-		r.entries = append(r.entries, e)
-		if len(r.entries) < r.size {
-			return
-		}
-		slices.SortFunc(r.entries, func(a, b entry) int { return compareEntries(b, a) })
+	if leftOut, ok := r.Offer(e); ok {
+		r.nameBytes -= leftOut.nameBytes()
 	}
-	r.threshold = r.entries[0]
-	r.thresholdTie = tieBreakOf(r.threshold.row.DB, []byte(r.threshold.name))
+	if last, full := r.Last(); full {
+		r.threshold = last
+		r.nameHigh, r.nameLow = sortWords([]byte(last.name))
+	}
 }
 
-// absorb moves other's keys into r, and leaves other to gather only keys that can still enter r.
-func (r *ranking) absorb(other *ranking) {
-	r.merge(other)
-	clear(other.entries)
-	other.entries, other.nameBytes = other.entries[:0], 0
-	other.threshold, other.thresholdTie = r.threshold, r.thresholdTie
-}
-
-func (r *ranking) merge(other *ranking) {
-	for _, e := range other.entries {
+func (r *ranking) add(other *ranking) {
+	for _, e := range other.Items() {
 		r.offer(e)
 	}
+}
+
+// follow empties r, and has it gather only the keys that can still enter whole.
+func (r *ranking) follow(whole *ranking) {
+	r.Clear()
+	r.nameBytes, r.threshold, r.nameHigh, r.nameLow = 0, whole.threshold, whole.nameHigh, whole.nameLow
 }
 
 // shorten keeps the first size keys.
 func (r *ranking) shorten(size int) {
 	shorter := newRanking(size)
-	shorter.merge(r)
+	shorter.add(r)
 	*r = shorter
 }
 
 // rows returns the keys in order.
 func (r *ranking) rows() []report.Key {
-	rows := make([]report.Key, len(r.entries))
-	for i, e := range slices.SortedFunc(slices.Values(r.entries), compareEntries) {
-		rows[i] = e.row
+	rows := make([]report.Key, 0, len(r.Items()))
+	for _, e := range r.Sorted() {
+		rows = append(rows, e.row)
 	}
 	return rows
-}
-
-// siftDown restores the heap after its top has been replaced.
-func (r *ranking) siftDown() {
-	h := r.entries
-	for parent, child := 0, 1; child < len(h); parent, child = child, 2*child+1 {
-		if child+1 < len(h) && compareEntries(h[child+1], h[child]) > 0 {
-			child++
-		}
-		if compareEntries(h[child], h[parent]) <= 0 {
-			return
-		}
-		h[parent], h[child] = h[child], h[parent]
-	}
 }

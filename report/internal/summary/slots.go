@@ -29,7 +29,7 @@ type runs struct {
 	lastTag []byte
 }
 
-func (r *runs) add(k *scan.Key) {
+func (r *runs) addKey(k *scan.Key) {
 	slot, tag := keyname.Slot(k.Key), keyname.HashTag(k.Key)
 	tag = tag[:min(len(tag), maxTagBytes)]
 	if len(r.list) == 0 || r.list[len(r.list)-1].slot != slot || !bytes.Equal(tag, r.lastTag) {
@@ -49,38 +49,38 @@ type slotSums struct {
 	tags        hashTags
 }
 
-// absorb empties r into s.
-func (s *slotSums) absorb(r *runs) {
+// moveTo empties r into s.
+func (r *runs) moveTo(s *slotSums) {
 	tagStart := 0
 	for _, run := range r.list {
 		s.counts[run.slot].Keys += run.keys
 		s.counts[run.slot].Expiring += run.expiring
 		s.memoryBytes[run.slot] += run.memoryBytes
 		if run.tagEnd > tagStart {
-			s.tags.add(run.slot, r.tags[tagStart:run.tagEnd], run.subtotal, false)
+			s.tags.addKeys(run.slot, r.tags[tagStart:run.tagEnd], run.subtotal, false)
 		}
 		tagStart = run.tagEnd
 	}
 	r.list, r.tags = r.list[:0], r.tags[:0]
 }
 
-func (s *slotSums) merge(other *slotSums) {
+func (s *slotSums) add(other *slotSums) {
 	for slot := range s.counts {
 		s.counts[slot].Keys += other.counts[slot].Keys
 		s.memoryBytes[slot] += other.memoryBytes[slot]
 	}
-	s.tags.merge(&other.tags)
+	s.tags.add(&other.tags)
 }
 
-// addSaved has only each report's heaviest slots to go by. That is enough, since a slot lies on one shard.
-func (s *slotSums) addSaved(r *report.Report) {
+// load has only each report's heaviest slots to go by. That is enough, since a slot lies on one shard.
+func (s *slotSums) load(r *report.Report) {
 	for _, row := range r.Slots {
 		if 0 <= row.Slot && row.Slot < keyname.Slots {
 			s.counts[row.Slot].Keys += row.Keys
 			s.memoryBytes[row.Slot] += row.MemoryBytes
 		}
 	}
-	s.tags.addSaved(r.HashTags)
+	s.tags.load(r.HashTags)
 }
 
 func (s *slotSums) heaviestSlots() []report.SlotStats {

@@ -45,7 +45,7 @@ type familySums struct {
 	liveSlack int64
 }
 
-func (s *familySums) merge(other *familySums) {
+func (s *familySums) add(other *familySums) {
 	s.idle.Merge(&other.idle)
 	s.liveSlack += other.liveSlack
 }
@@ -54,7 +54,7 @@ func savedFamilySums(f *report.Family) familySums { return familySums{liveSlack:
 
 // New returns an empty Summary.
 func New(o Options) (*Summary, error) {
-	families, err := family.NewTable(o.Families, (*familySums).merge)
+	families, err := family.NewTable(o.Families, (*familySums).add)
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +106,7 @@ func (s *Summary) Read(ctx context.Context, dump *scan.Scan, others ...func() sc
 	for _, caveat := range caveats {
 		s.warnings = append(s.warnings, report.Warning{Code: report.WarningMemoryModel, Source: source.Name, Message: caveat})
 	}
-	s.sums.absorb(own)
+	s.sums.add(own)
 	return err
 }
 
@@ -129,7 +129,7 @@ func (s *Summary) Merge(other *Summary) {
 	s.shards = append(s.shards, other.shards...)
 	s.warnings = append(s.warnings, other.warnings...)
 	s.owners = append(s.owners, other.owners...)
-	s.sums.absorb(other.sums)
+	s.sums.add(other.sums)
 	s.evictor.Merge(other.evictor)
 	s.families.Merge(other.families)
 }
@@ -163,7 +163,7 @@ func (s *Summary) AddSaved(r *report.Report) error {
 		}
 	}
 	s.owners = append(s.owners, r.Owners...)
-	s.sums.absorb(saved)
+	s.sums.add(saved)
 	s.evictor.AddSaved(r)
 	return nil
 }

@@ -9,7 +9,8 @@ import (
 	"github.com/rdblens/rdblens/report/internal/text"
 )
 
-// sums hold everything in a report that adds up, but for the families.
+// sums hold everything in a report that adds up, but for the families. They may be those of a batch, a dump, a saved
+// report or a whole data set. Each part has load, to read it from a saved report, and add, to sum two of its kind.
 type sums struct {
 	breakdown  breakdown
 	histograms histograms
@@ -22,34 +23,35 @@ type sums struct {
 }
 
 func newSums(top, projectedShards int) *sums {
-	return &sums{breakdown: newBreakdown(), top: newTopKeys(top), projection: newProjection(projectedShards)}
+	return &sums{top: newTopKeys(top), projection: newProjection(projectedShards)}
 }
 
 func savedSums(r *report.Report, projectedShards int) (*sums, error) {
 	s := newSums(r.Settings.Top, projectedShards)
-	s.breakdown.addSaved(r)
-	s.top.addSaved(&r.Top)
+	s.breakdown = breakdown{r.Totals, r.Types, r.Encodings, r.Databases}
+	s.top.load(&r.Top)
 	s.peaks = SavedExpiry(r)
 	s.groups.Add(r.StreamGroups...)
 	if len(r.Slots) > 0 {
 		s.slots = new(slotSums)
-		s.slots.addSaved(r)
+		s.slots.load(r)
 	}
-	return s, errors.Join(s.histograms.addSaved(&r.Histograms), s.projection.addSaved(r))
+	return s, errors.Join(s.histograms.load(&r.Histograms), s.projection.load(r))
 }
 
-// absorb adds other to s, and uses it up.
-func (s *sums) absorb(other *sums) {
-	s.breakdown.merge(&other.breakdown)
-	s.histograms.merge(&other.histograms)
-	s.top.absorb(other.top)
+// add adds other to s, and uses it up.
+func (s *sums) add(other *sums) {
+	s.breakdown.add(&other.breakdown)
+	s.histograms.add(&other.histograms)
+	s.beyond.add(&other.beyond)
+	s.top.add(other.top)
 	s.peaks.Merge(other.peaks)
 	s.groups.Add(other.groups...)
-	s.projection.absorb(other.projection)
+	s.projection.add(other.projection)
 	if s.slots == nil {
 		s.slots = other.slots
 	} else if other.slots != nil {
-		s.slots.merge(other.slots)
+		s.slots.add(other.slots)
 	}
 }
 

@@ -36,6 +36,7 @@ type topKeys struct {
 	byName    map[string]*sizeRankings
 	byType    [parser.TypeCount]*sizeRankings // spares the map for all but module types
 	idle, hot ranking
+	lastDB    int // the highest of any key that has been offered
 }
 
 func newTopKeys(size int) *topKeys {
@@ -51,7 +52,7 @@ func (t *topKeys) ofType(name string) *sizeRankings {
 	return s
 }
 
-func (t *topKeys) add(k *scan.Key) {
+func (t *topKeys) addKey(k *scan.Key) {
 	s := t.byType[k.Type]
 	if s == nil {
 		s = t.ofType(k.TypeName())
@@ -59,16 +60,19 @@ func (t *topKeys) add(k *scan.Key) {
 			t.byType[k.Type] = s
 		}
 	}
-	tie := tieBreakOf(k.DB, k.Key)
-	if s.memory.mayAdmit(k.Cost.Bytes, &tie) && s.memory.admits(k.Cost.Bytes, k) ||
-		s.valueBytes.mayAdmit(k.ValueBytes, &tie) && s.valueBytes.admits(k.ValueBytes, k) ||
-		s.elements.mayAdmit(k.Elements, &tie) && s.elements.admits(k.Elements, k) ||
-		k.Idle >= 0 && t.idle.admits(k.Idle, k) || k.Frequency >= 0 && t.hot.admits(int64(k.Frequency), k) {
-		t.offer(s, k)
+	high, low := sortWords(k.Key)
+	if s.memory.mayAdmit(k.Cost.Bytes, high, low) || s.valueBytes.mayAdmit(k.ValueBytes, high, low) || s.elements.mayAdmit(k.Elements, high, low) ||
+		k.DB < t.lastDB || k.Idle >= 0 && t.idle.mayAdmit(k.Idle, high, low) || k.Frequency >= 0 && t.hot.mayAdmit(int64(k.Frequency), high, low) {
+		t.consider(s, k)
 	}
 }
 
-func (t *topKeys) offer(s *sizeRankings, k *scan.Key) {
+func (t *topKeys) consider(s *sizeRankings, k *scan.Key) {
+	if !s.memory.admits(k.Cost.Bytes, k) && !s.valueBytes.admits(k.ValueBytes, k) && !s.elements.admits(k.Elements, k) &&
+		(k.Idle < 0 || !t.idle.admits(k.Idle, k)) && (k.Frequency < 0 || !t.hot.admits(int64(k.Frequency), k)) {
+		return
+	}
+	t.lastDB = max(t.lastDB, k.DB)
 	ranked := newRankedKey(k.Row(), k.Offset)
 	s.memory.offer(entry{k.Cost.Bytes, ranked})
 	s.valueBytes.offer(entry{k.ValueBytes, ranked})
@@ -81,30 +85,32 @@ func (t *topKeys) offer(s *sizeRankings, k *scan.Key) {
 	}
 }
 
-// absorb moves other's keys into t. See ranking.absorb.
-func (t *topKeys) absorb(other *topKeys) {
-	t.shorten(other.size) // past the shorter list, keys could be missing
-	t.shortened = t.shortened || other.shortened
+// pairUp calls f with each of other's rankings, and t's of the same keys.
+func (t *topKeys) pairUp(other *topKeys, f func(mine, theirs *ranking)) {
 	for name, theirs := range other.byName {
-		t.ofType(name).pairUp(theirs, (*ranking).absorb)
+		t.ofType(name).pairUp(theirs, f)
 	}
-	t.idle.absorb(&other.idle)
-	t.hot.absorb(&other.hot)
+	f(&t.idle, &other.idle)
+	f(&t.hot, &other.hot)
+}
+
+// follow empties t, and has it gather only the keys that can still enter whole.
+func (t *topKeys) follow(whole *topKeys) {
+	whole.pairUp(t, func(whole, own *ranking) { own.follow(whole) })
+	t.lastDB = whole.lastDB
+}
+
+func (t *topKeys) add(other *topKeys) {
+	t.shorten(other.size) // past the shorter list, keys could be missing
+	t.shortened, t.lastDB = t.shortened || other.shortened, max(t.lastDB, other.lastDB)
+	t.pairUp(other, (*ranking).add)
 	for t.nameBytes() > maxTopNameBytes {
 		t.shorten(t.size / 2)
 		t.shortened = true
 	}
 }
 
-func (t *topKeys) each(f func(*ranking)) {
-	for _, s := range t.byName {
-		f(&s.memory)
-		f(&s.valueBytes)
-		f(&s.elements)
-	}
-	f(&t.idle)
-	f(&t.hot)
-}
+func (t *topKeys) each(f func(*ranking)) { t.pairUp(t, func(r, _ *ranking) { f(r) }) }
 
 func (t *topKeys) shorten(size int) {
 	if size < t.size {
@@ -118,8 +124,7 @@ func (t *topKeys) nameBytes() (total int) {
 	return total
 }
 
-// addSaved enters the rankings of a saved report.
-func (t *topKeys) addSaved(top *report.Top) {
+func (t *topKeys) load(top *report.Top) {
 	enter := func(r *ranking, rows []report.Key, value func(*report.Key) *int64) {
 		for i, row := range rows {
 			if v := value(&row); v != nil {
@@ -140,7 +145,7 @@ func (t *topKeys) addSaved(top *report.Top) {
 func (t *topKeys) overall(limit int) report.Rankings {
 	all := newSizeRankings(min(limit, t.size))
 	for _, s := range t.byName {
-		all.pairUp(s, (*ranking).merge)
+		all.pairUp(s, (*ranking).add)
 	}
 	return all.rows()
 }

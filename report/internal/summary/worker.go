@@ -12,28 +12,27 @@ import (
 
 // A worker sums one lane's batches, and commits them to the sums of their dump.
 type worker struct {
-	sums     *sums
+	dump     *sums
 	table    *family.Table[familySums]
 	expiries *ExpiryCounter
 
-	stats      report.Stats // of the current key
-	beyond     beyondKeys
-	meter      *memory.Meter
-	cells      batchCells
-	histograms histograms
-	top        *topKeys
-	expiring   *ExpiryBatch
-	groups     scan.WorstGroups
-	families   *family.Buffer[familySums]
-	runs       *runs // nil unless slots are summed
-	projection projection
+	stats report.Stats // of the current key
+	meter *memory.Meter
+
+	batch sums
+	// These gather a batch in forms that are cheaper than those of its sums.
+	cells    batchCells
+	runs     *runs // nil unless slots are summed
+	expiring *ExpiryBatch
+	families *family.Buffer[familySums]
 }
 
-func newWorker(s *sums, table *family.Table[familySums], expiries *ExpiryCounter) *worker {
-	w := &worker{sums: s, table: table, top: newTopKeys(s.top.size), families: table.NewBuffer()}
-	w.expiries, w.expiring = expiries, expiries.NewBatch()
-	w.projection = newProjection(len(s.projection))
-	if s.slots != nil {
+func newWorker(dump *sums, table *family.Table[familySums], expiries *ExpiryCounter) *worker {
+	w := &worker{
+		dump: dump, table: table, expiries: expiries,
+		batch: *newSums(dump.top.size, len(dump.projection)), expiring: expiries.NewBatch(), families: table.NewBuffer(),
+	}
+	if dump.slots != nil {
 		w.runs = new(runs)
 	}
 	return w
@@ -43,11 +42,11 @@ func (w *worker) SetMeter(m *memory.Meter) { w.meter = m }
 
 func (w *worker) Add(k *scan.Key) {
 	k.SetStats(&w.stats)
-	w.cells.add(k, &w.stats)
-	w.histograms.add(k)
-	w.top.add(k)
+	w.cells.addKey(k, &w.stats)
+	w.batch.histograms.addKey(k)
+	w.batch.top.addKey(k)
 	if k.Expires {
-		w.histograms.addTTL(k)
+		w.batch.histograms.addTTL(k)
 		w.expiring.Add(k)
 	}
 	if k.Readers != nil {
@@ -56,36 +55,35 @@ func (w *worker) Add(k *scan.Key) {
 	own := w.families.Add(k.Key, k.Type, &w.stats)
 	own.idle.Add(k)
 	if concernsBeyondKeys(k) {
-		own.liveSlack += w.beyond.add(k, w.meter)
+		own.liveSlack += w.batch.beyond.addKey(k, w.meter)
 	}
 	if w.runs != nil {
-		w.runs.add(k)
+		w.runs.addKey(k)
 	}
-	if w.projection != nil {
-		w.projection.shardOf(keyname.Slot(k.Key)).Add(&w.stats)
+	if w.batch.projection != nil {
+		w.batch.projection.shardOf(keyname.Slot(k.Key)).Add(&w.stats)
 	}
 }
 
 func (w *worker) addReaders(k *scan.Key) {
-	if w.groups.Admits(k.Readers.Groups[0].Behind()) {
-		w.groups.Add(k.Backlogs()...)
+	if w.batch.groups.Admits(k.Readers.Groups[0].Behind()) {
+		w.batch.groups.Add(k.Backlogs()...)
 	}
 }
 
+func (w *worker) Prepare() { w.families.Prepare() }
+
 func (w *worker) Commit() error {
-	s := w.sums
-	s.breakdown.absorb(&w.cells)
-	w.histograms.countNoTTL()
-	s.histograms.merge(&w.histograms)
-	w.histograms = histograms{}
-	s.top.absorb(w.top)
-	w.expiries.Commit(w.expiring)
-	s.groups.Add(w.groups...)
-	w.groups = w.groups[:0]
-	s.beyond.absorb(&w.beyond)
-	s.projection.absorb(w.projection)
+	dump, batch := w.dump, &w.batch
+	batch.breakdown = w.cells.take()
+	batch.histograms.countNoTTL()
+	dump.add(batch)
+	batch.top.follow(dump.top)
+	*batch = sums{top: batch.top, projection: newProjection(len(batch.projection))}
+
 	if w.runs != nil {
-		s.slots.absorb(w.runs)
+		w.runs.moveTo(dump.slots)
 	}
-	return cmp.Or(w.table.Commit(w.families), s.breakdown.checkLimits())
+	w.expiries.Commit(w.expiring)
+	return cmp.Or(w.table.Commit(w.families), dump.breakdown.checkLimits())
 }
