@@ -39,7 +39,7 @@ func (h *history) alignPatterns() broader {
 	for _, point := range h.usable {
 		after := h.points[point].families()
 		gone, added := onlyIn(before, after), onlyIn(after, before)
-		if len(before) > 0 && len(gone)+len(added) > 0 {
+		if len(before) > 0 && (len(gone)+len(added) > 0 || hasApproximate(before) || hasApproximate(after)) {
 			for _, pair := range family.Align(before, after, separator) {
 				for _, member := range pair.Members {
 					b.join(member, pair.Pattern)
@@ -51,6 +51,23 @@ func (h *history) alignPatterns() broader {
 		before = after
 	}
 	return b
+}
+
+func hasApproximate(families []report.Family) bool {
+	return slices.ContainsFunc(families, func(f report.Family) bool { return f.Approximate })
+}
+
+// approximate returns the shown names of the families that were approximate on some night, and have joined no broader one.
+func (h *history) approximate(b broader, rename func(pattern string) string) map[string]bool {
+	names := map[string]bool{}
+	for _, p := range h.points {
+		for _, r := range p.rows {
+			if pattern := r.pattern.Value(); r.approximate && b.broadest(pattern) == pattern {
+				names[rename(pattern)] = true
+			}
+		}
+	}
+	return names
 }
 
 func onlyIn(families, others []report.Family) []report.Family {

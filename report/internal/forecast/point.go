@@ -30,8 +30,8 @@ type row struct {
 	pattern           unique.Handle[string] // most come up every night
 	keys, memoryBytes int64
 	// What family.Align needs beside them.
-	foldedSegments uint64 // one bit each
-	group          bool
+	foldedSegments     uint64 // one bit each
+	group, approximate bool
 }
 
 // NewPoint returns the state that r shows.
@@ -46,7 +46,7 @@ func NewPoint(name string, savedAt time.Time, r *report.Report) *Point {
 	largest = insight.First(largest, maxFamilies)
 	p.rows = make([]row, len(largest))
 	for i, f := range largest {
-		p.rows[i] = row{pattern: unique.Make(f.Pattern), keys: f.Keys, memoryBytes: f.MemoryBytes, group: f.Group}
+		p.rows[i] = row{pattern: unique.Make(f.Pattern), keys: f.Keys, memoryBytes: f.MemoryBytes, group: f.Group, approximate: f.Approximate}
 		for _, segment := range f.FoldedSegments {
 			p.rows[i].foldedSegments |= 1 << segment
 		}
@@ -58,7 +58,7 @@ func NewPoint(name string, savedAt time.Time, r *report.Report) *Point {
 func (p *Point) families() []report.Family {
 	families := make([]report.Family, len(p.rows))
 	for i, r := range p.rows {
-		families[i] = report.Family{Pattern: r.pattern.Value(), Group: r.group, Stats: report.Stats{Keys: r.keys, MemoryBytes: r.memoryBytes}}
+		families[i] = report.Family{Pattern: r.pattern.Value(), Group: r.group, Approximate: r.approximate, Stats: report.Stats{Keys: r.keys, MemoryBytes: r.memoryBytes}}
 		for segment := 0; r.foldedSegments>>segment != 0; segment++ {
 			if r.foldedSegments>>segment&1 != 0 {
 				families[i].FoldedSegments = append(families[i].FoldedSegments, segment)

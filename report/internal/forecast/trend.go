@@ -37,7 +37,9 @@ func Of(points []*Point, o Options) (*report.Trend, error) {
 		t.Points = append(t.Points, p.TrendPoint)
 		t.Points[i].LeftOut = h.leftOut[i]
 	}
-	t.Families = h.familiesOf(h.naming(t, o))
+	broader := h.alignPatterns()
+	rename := h.naming(t, o, broader)
+	t.Families = h.familiesOf(rename)
 	isMixed := h.warnOfMixedServers(t.Families)
 	data := h.courseOf(func(p *Point) int64 { return p.DataBytes() }, t.Families, isMixed)
 	servers := &report.Report{Settings: h.newest().settings, Sources: o.Limit.Apply(h.newest().sources)}
@@ -46,8 +48,12 @@ func Of(points []*Point, o Options) (*report.Trend, error) {
 
 	stepDays := data.stepDays()
 	t.Events = append([]report.TrendEvent{}, h.totalEvents(stepDays)...)
+	approximate := h.approximate(broader, rename)
 	for i := range t.Families {
 		f := &t.Families[i]
+		if approximate[f.Pattern] {
+			continue // its keys may only have moved to or from another row
+		}
 		t.Events = append(t.Events, h.familyEvents(f, stepDays)...)
 		if f.MemoryBytes[h.usable[len(h.usable)-1]] > 0 {
 			f.BytesPerDay = round(data.growthOf(func(x sample) float64 { return float64(f.MemoryBytes[x.point]) }))
@@ -60,12 +66,11 @@ func Of(points []*Point, o Options) (*report.Trend, error) {
 
 // naming returns what each pattern is shown as, and hides the names in t's settings likewise.
 // If any point was masked or redacted, all are.
-func (h *history) naming(t *report.Trend, o Options) func(pattern string) string {
+func (h *history) naming(t *report.Trend, o Options, broader broader) func(pattern string) string {
 	level := o.Hide
 	for _, p := range h.points {
 		level = max(level, redact.LevelOf(p.settings))
 	}
-	broader := h.alignPatterns()
 	if level == redact.Show {
 		return broader.broadest
 	}

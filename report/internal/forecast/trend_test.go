@@ -229,3 +229,18 @@ func TestManyFamiliesAreSummed(t *testing.T) {
 		t.Errorf("%d families", len(trend.Families))
 	}
 }
+
+func TestAnApproximateFamilyHasNoEventAndNoGrowth(t *testing.T) {
+	trend := trendOf(t, 20, 0, func(n int) *report.Report {
+		moved := when(n >= 10, 4e6) + float64(n)*1e4
+		r := reportOf(map[string]float64{"t:*:*": 2e7 - 2*moved, "t:large:*": 1e6 + 2*moved, "a:*": 2e7 - moved, "lone:*": 1e6 + moved})
+		for i := range r.Families {
+			f := &r.Families[i]
+			f.Approximate, f.FoldedSegments = n < 10 && f.Pattern != "t:*:*", []int{1}
+		}
+		return r
+	})
+	if len(trend.Events) > 0 || len(trend.Families) != 3 || slices.ContainsFunc(trend.Families, func(f report.TrendFamily) bool { return f.BytesPerDay != 0 }) {
+		t.Errorf("got the events %+v and the families %+v", trend.Events, trend.Families)
+	}
+}

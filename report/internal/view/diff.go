@@ -92,14 +92,14 @@ func families(title, aside string, changes []report.FamilyChange, limit int) Sec
 			row.Cells[1].Text = string(f.Status)
 		}
 		if f.Approximate {
-			row.Cells[0].Text = "~" + row.Cells[0].Text
+			row.Cells[0], row.Cells[1], row.Cells[len(row.Cells)-1] = Cell{Text: "~", Tone: Muted}, Cell{}, Cell{}
 		}
 	}
 	if rest := changes[len(shown):]; len(rest) > 0 {
 		addChange(t, Others(int64(len(rest)), "family", "families"), new(insight.SumChanges(rest))).Remainder = true
 	}
 	if slices.ContainsFunc(shown, func(f report.FamilyChange) bool { return f.Approximate }) {
-		aside = strings.TrimPrefix(aside+"; ~ is approximate: some keys may count in a broader row", "; ")
+		aside = strings.TrimPrefix(aside+"; ~ cannot be told, since some keys may count in a broader row", "; ")
 	}
 	return t.Section(title, aside)
 }
