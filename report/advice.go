@@ -95,8 +95,6 @@ type AdviceFacts struct {
 	// PendingSeconds is the time from the oldest delivery that is still pending to the save.
 	PendingSeconds int64 `json:"pending_seconds,omitempty"`
 
-	// HasText says that values of no known format hold text, and so are not bitmaps.
-	HasText bool `json:"has_text,omitempty"`
 	// Base64 says that values hold base64, and FloatBytes how wide the floats of their arrays must be: 4 or 8.
 	Base64     bool  `json:"base64,omitempty"`
 	FloatBytes int64 `json:"float_bytes,omitempty"`

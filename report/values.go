@@ -41,3 +41,8 @@ const (
 	FormatBinary      ValueFormat = "binary"
 	FormatMixed       ValueFormat = "mixed" // of a family in which no format has most of the bytes
 )
+
+// MayBeBits reports whether the format leaves open that some values are bitmaps or HyperLogLogs. V may be nil.
+func (v *Values) MayBeBits() bool {
+	return v != nil && (v.Format == FormatBinary || v.Format == FormatHyperLogLog || v.Format == FormatMixed)
+}

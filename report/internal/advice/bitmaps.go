@@ -40,8 +40,3 @@ func hasText(value []byte) bool {
 	value = value[:min(len(value), enough)]
 	return 4*len(textRun.ReplaceAll(value, nil)) <= 3*len(value)
 }
-
-// mayBeSmallBitmaps reports whether short strings could be bitmaps or HyperLogLogs. They are too short to tell by more than their format.
-func mayBeSmallBitmaps(v *report.Values) bool {
-	return v == nil || v.Format == report.FormatBinary || v.Format == report.FormatHyperLogLog || v.Format == report.FormatMixed
-}

@@ -12,7 +12,7 @@ import (
 func (p *pricing) bucketSmallKeys(row int) []report.Advice {
 	const leastKeys = 10 * BucketFields
 	f, all := &p.report.Families[row], p.sampled[row].Keys
-	if !p.isOwn(row) || mayBeSmallBitmaps(f.Values) || f.NoTTLKeys < max(leastKeys, f.Keys/2) || len(all) == 0 {
+	if !p.isOwn(row) || f.Values == nil || f.Values.MayBeBits() || f.NoTTLKeys < max(leastKeys, f.Keys/2) || len(all) == 0 {
 		return nil
 	}
 	limits := p.dumpOf(all[0].Value).model.Limits()

@@ -26,8 +26,8 @@ func words(alternatives string) *regexp.Regexp {
 var (
 	namesEndedJobs = regexp.MustCompile(`(?i)(^|[:./])(failed|dead|dlq|completed|done|finished|succeeded|processed|archived?)([_-]?(jobs|tasks|letters?))?($|[:./])`)
 	namesQueue     = words(`[a-z]*queues?|[a-z]*mq|wait|waiting|paused|delayed|retry|retries|scheduled?|prioritized|outbox|backlog|huey|dramatiq`)
-	namesWork      = words(`jobs?|tasks?|work|todo|pending|due|processing|unacked|spool`)
-	namesLog       = words(`[a-z]*logs?|audit|history|events?|recent|latest|feed|timeline|activity|traces?|errors|metrics|samples|logins|visits|clicks`)
+	namesWork      = words(`jobs?|tasks?|work|todo|pending|due|processing|unacked|spool|commands?`)
+	namesLog       = words(`[a-z]*logs?|audit|history|recent|latest|feed|timeline|activity|traces?|errors|metrics|samples|logins|visits|clicks`)
 	namesIndex     = words(`index|indexes|idx|ids|by`)
 	namesLogLast   = regexp.MustCompile(`(?i)[^a-z](logs?|history|notify)$`)
 )
@@ -105,9 +105,14 @@ func (w *elementWatcher) useByWords(e *parser.Entry) use {
 		return pastRecords
 	case first.isJob || last.isJob:
 		return waitingWork
+	case first.isLikeJob && last.isLikeJob:
+		if namesLog.Match(name) && !namesQueue.Match(name) {
+			return unknownUse
+		}
+		return waitingWork
 	case namesLogLast.Match(name):
 		return pastRecords
-	case !isRecord && (namesQueue.Match(name) || e.Type == parser.List && namesWork.Match(name)):
+	case !isRecord && (namesQueue.Match(name) || namesWork.Match(name) && (e.Type == parser.List || w.startsWithTime())):
 		return waitingWork
 	case namesQueue.Match(name) || namesWork.Match(name):
 		return unknownUse
@@ -117,14 +122,17 @@ func (w *elementWatcher) useByWords(e *parser.Entry) use {
 	return unknownUse
 }
 
-// hasPastTimes reports whether all scores are times up to the clock. Times to come make a schedule.
-// Microseconds do not count, since the scores of a geo index lie in the same range.
+// startsWithTime reports whether the lowest score is a time. Microseconds do not count, since the scores of a geo index lie in the same range.
+func (w *elementWatcher) startsWithTime() bool {
+	const geohashBits = 52
+	_, isTime := timeOf(w.lowest, w.clock)
+	return isTime && (w.lowest < earliestTime*1e6 || w.lowest >= 1<<geohashBits)
+}
+
+// hasPastTimes reports whether all scores are times, in one unit, up to the clock. Times to come make a schedule.
 func (w *elementWatcher) hasPastTimes() bool {
-	const microseconds = earliestTime * 1e6
-	_, startsWithTime := timeOf(w.lowest, w.clock)
 	_, endsWithTime := timeOf(w.highest, w.clock)
-	mayBePlaces := w.highest >= microseconds && w.lowest < 1<<52
-	return startsWithTime && endsWithTime && w.highest < 10*w.lowest && w.toCome == 0 && !mayBePlaces
+	return w.startsWithTime() && endsWithTime && w.highest < 2*w.lowest && w.toCome == 0
 }
 
 // oldestSeconds returns how long the oldest job has waited, if the scores or the jobs at the ends tell it.

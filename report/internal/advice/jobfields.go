@@ -3,6 +3,7 @@ package advice
 import (
 	"bytes"
 	"iter"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -14,10 +15,12 @@ import (
 type sign uint8
 
 const (
-	ofJob       sign = 1 << iota // only jobs have it
-	likeJob                      // two such make a job
-	ofRecord                     // it tells of something that has happened
-	ofEndedWork                  // so the element is no job, whatever else it has
+	ofJob     sign = 1 << iota // only jobs have it
+	likeJob                    // two such make a job
+	ofWrapper                  // with an ofKind, it makes a job
+	ofKind
+	ofRecord    // it tells of something that has happened
+	ofEndedWork // so the element is no job, whatever else it has
 	queuedTime
 	anyTime // it stands in for a queuedTime, unless it lies among the job's arguments
 )
@@ -26,12 +29,15 @@ const (
 var signs = func() map[string]sign {
 	all := map[string]sign{}
 	for s, names := range map[sign]string{
-		ofJob:              "args kwargs arguments jid job jobid jobname jobclass jobtype task taskid taskname queue queuename actorname deliverytag",
-		likeJob:            "class handler func function fn worker command action method payload params data attempt attempts tries maxtries retry retries priority eta runat timeout",
-		ofRecord:           "msg event ip useragent referrer",
-		ofEndedWork:        "level severity duration durationms elapsed finishedat completedat",
-		ofJob | queuedTime: "enqueuedat enqueued enqueuetime queuedat pushedat messagetimestamp",
-		anyTime:            "createdat created insertedat submittedat requestedat timestamp time ts at t",
+		ofJob: "args kwargs arguments jid job jobid jobname jobclass jobtype task taskid taskname queue queuename actorname deliverytag " +
+			"attempt attempts tries maxtries retry retries",
+		likeJob:             "class handler func function fn worker command action method params data body priority eta runat timeout",
+		likeJob | ofWrapper: "payload",
+		ofKind:              "type kind name op",
+		ofRecord:            "ip useragent referrer",
+		ofEndedWork:         "level severity duration durationms elapsed finishedat completedat",
+		ofJob | queuedTime:  "enqueuedat enqueued enqueuetime queuedat pushedat messagetimestamp",
+		anyTime:             "createdat created insertedat submittedat requestedat timestamp time ts at t",
 	} {
 		for name := range strings.FieldsSeq(names) {
 			all[name] = s
@@ -40,10 +46,13 @@ var signs = func() map[string]sign {
 	return all
 }()
 
+// logLine matches text that has a level, or the request of an access log.
+var logLine = regexp.MustCompile(`\b(DEBUG|INFO|WARN|WARNING|ERROR) |\b(GET|POST) /\S* .*\b[2-5]\d\d\b`)
+
 // A job is what one element tells of itself.
 type job struct {
-	hasFields, isJob, isRecord bool
-	queuedAt                   float64 // Unix seconds, or 0
+	hasFields, isJob, isLikeJob, isRecord bool
+	queuedAt                              float64 // Unix seconds, or 0
 }
 
 func readJob(element []byte, clock time.Time) (j job) {
@@ -56,14 +65,14 @@ func readJob(element []byte, clock time.Time) (j job) {
 				j.queuedAt = at
 			}
 		}
-		if s == likeJob {
+		if s&likeJob != 0 {
 			likeness++
 		}
 		j.hasFields, all = true, all|s
 	}
-	j.isJob = (all&ofJob != 0 || likeness >= 2 && all&ofRecord == 0) && all&ofEndedWork == 0
-	isProse := !j.hasFields && utf8.Valid(element) && bytes.Count(element, []byte(" ")) >= 2
-	j.isRecord = !j.isJob && (all&(ofRecord|ofEndedWork) != 0 || isProse)
+	j.isJob = all&ofJob != 0 && all&ofEndedWork == 0
+	j.isRecord = !j.isJob && (all&(ofRecord|ofEndedWork) != 0 || !j.hasFields && logLine.Match(element[:min(len(element), 100)]))
+	j.isLikeJob = !j.isRecord && (likeness >= 2 || all&ofWrapper != 0 && all&ofKind != 0)
 	return j
 }
 

@@ -26,7 +26,10 @@ func (v savedValues) plus(other savedValues) savedValues {
 }
 
 func (s *savedAdvice) add(r *report.Report) {
-	s.items = insight.JoinAdvice(append(s.items, r.Advice...))
+	ranked := *r
+	ranked.Advice = slices.Clone(r.Advice)
+	insight.RankAdvice(&ranked) // only its own report tells whether an older release's item may lose data
+	s.items = insight.JoinAdvice(append(s.items, ranked.Advice...))
 	for _, f := range r.Families {
 		s.values[f.Pattern] = s.values[f.Pattern].plus(savedValues{f.Values, f.ValueBytes})
 	}

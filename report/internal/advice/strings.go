@@ -26,18 +26,13 @@ func (p *pricing) stringCost(k *values.Key, name string, valueBytes int64) int64
 }
 
 func (p *pricing) compressValues(row int) []report.Advice {
-	f := &p.report.Families[row]
 	if !p.areOpaque(row) || !p.canCompress(row) {
 		return nil
 	}
 	set := p.sampled[row].Contents.Where(func(c *values.Contents) bool { return isString(c.Key) })
 	now := set.Sum(func(c *values.Contents) int64 { return c.MemoryBytes })
 	after := set.Sum(func(c *values.Contents) int64 { return p.stringCost(c.Key, c.Name, p.describer.DeflatedBytes(c)) })
-	items := p.ifWorthCodeChange(report.AdviceCompressValues, row, p.sampled[row].Keys.Where(isString), now, now-after)
-	for i := range items {
-		items[i].Facts.HasText = f.Values.Format == report.FormatBinary
-	}
-	return items
+	return p.ifWorthCodeChange(report.AdviceCompressValues, row, p.sampled[row].Keys.Where(isString), now, now-after)
 }
 
 func (p *pricing) duplicateValues(row int) []report.Advice {

@@ -46,13 +46,19 @@ var kinds = map[report.AdviceKind]func(item) wording{
 // Describe writes the sentences of each item from its facts, also over those that an older release saved.
 // It uses names as r has them, so hide those first.
 func Describe(r *report.Report) {
+	commands := insight.CommandsFor(r)
 	for i := range r.Advice {
 		a := &r.Advice[i]
 		word, known := kinds[a.Kind]
 		if !known {
 			continue
 		}
-		t := word(item{a, r, insight.CommandsFor(r)})
+		it := item{a, r, commands}
+		t := word(it)
+		if a.LosesData && !a.Kind.LosesData() {
+			t.condition = "None of the values is a bitmap or a HyperLogLog, which the server must be able to read. The saved report does not tell."
+			t.how = []string{"# Run rdblens advise on the dump again, which tells.", it.look()}
+		}
 		a.Effort, a.Summary, a.Condition, a.Cost = t.effort, t.summary, t.condition, t.cost
 		a.How = strings.Join(slices.DeleteFunc(t.how, func(line string) bool { return line == "" }), "\n")
 		if a.Settings == nil {
@@ -138,10 +144,6 @@ func compressValues(it item) wording {
 	if setting, ok := compression[it.library()]; ok {
 		t.effort, t.condition, t.how = setting.effort, setting.condition, slices.Clone(setting.how)
 		t.cost = "Clients spend CPU time on each read and write. Values shrink as they are written anew."
-	}
-	if it.LosesData {
-		t.condition = "None of the values is a bitmap, which SETBIT and BITCOUNT need as it is. The saved report does not tell."
-		t.how = []string{"# Run rdblens advise on the dump again, which tells.", it.look()}
 	}
 	return t
 }

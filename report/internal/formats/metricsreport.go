@@ -97,7 +97,7 @@ func (m *metricsWriter) reportState(r *report.Report) {
 	if used := insight.UsedMemory(r); used > 0 {
 		m.single("server_used_memory_bytes", "Memory that the servers used in all when they saved.", used)
 	}
-	if c := insight.Fullest(r); c != nil {
+	if c := insight.KnownCapacity(r); c != nil {
 		m.single("maxmemory_bytes", "Limit of the server, or of the fullest shard.", c.MaxMemoryBytes)
 		m.single("capacity_used_bytes", "Memory that counts against that limit.", c.UsedBytes)
 	}

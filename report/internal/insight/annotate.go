@@ -9,7 +9,7 @@ import (
 // Annotate fills the fields of r that follow from its others: the capacity, the insights and the splits.
 // They quote names, so call it again after any change to r, and last of all after hiding names.
 func Annotate(r *report.Report) {
-	r.Capacity, r.Insights, r.Splits = Fullest(r), nil, nil
+	r.Capacity, r.Insights, r.Splits = KnownCapacity(r), nil, nil
 	for _, found := range Of(r) {
 		r.Insights = append(r.Insights, report.Insight{Code: found.Code, Severity: found.Severity, Headline: found.Headline, Detail: found.Detail.String()})
 	}

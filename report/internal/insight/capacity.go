@@ -20,7 +20,7 @@ func CapacitySeverity(c *report.Capacity) report.Severity {
 }
 
 func capacity(r *report.Report) *Insight {
-	c := Fullest(r)
+	c := KnownCapacity(r)
 	if c == nil {
 		return nil
 	}

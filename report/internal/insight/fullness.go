@@ -26,6 +26,14 @@ func Fullest(r *report.Report) (fullest *report.Capacity) {
 	return fullest
 }
 
+// KnownCapacity is [Fullest], unless that is estimated from a selection: the other keys take room too.
+func KnownCapacity(r *report.Report) *report.Capacity {
+	if c := Fullest(r); c != nil && (!c.Estimated || len(r.Settings.Filters) == 0) {
+		return c
+	}
+	return nil
+}
+
 // Fullness is the share of the limit that is used. It may pass 1.
 func Fullness(c *report.Capacity) float64 {
 	return float64(c.UsedBytes) / float64(c.MaxMemoryBytes)
@@ -34,7 +42,7 @@ func Fullness(c *report.Capacity) float64 {
 // ProjectedCapacity says how full a projected shard would be, at the limit of the fullest server. It takes its share
 // of all that today's servers use: of their tables by its keys, and of the rest by its memory. It is nil if no limit is known.
 func ProjectedCapacity(r *report.Report, shard *report.ProjectedShard) *report.Capacity {
-	fullest := Fullest(r)
+	fullest := KnownCapacity(r)
 	if fullest == nil {
 		return nil
 	}

@@ -38,7 +38,7 @@ func OrderAdvice(r *report.Report) {
 func RankAdvice(r *report.Report) {
 	for i := range r.Advice {
 		item := &r.Advice[i]
-		item.LosesData = item.LosesData || item.Kind.LosesData() || mayCompressBitmaps(r, item)
+		item.LosesData = item.LosesData || item.Kind.LosesData() || mayHarmBitmaps(r, item)
 		// A load may leave a table behind for a moment, which a saving counts and the whole does not.
 		item.SavesBytes = min(item.SavesBytes, WholeMemory(r))
 	}
@@ -60,10 +60,11 @@ func RankAdvice(r *report.Report) {
 	}
 }
 
-// mayCompressBitmaps is true only of an item from a report that was saved before bitmaps were told from other binary values.
-func mayCompressBitmaps(r *report.Report, item *report.Advice) bool {
-	return item.Kind == report.AdviceCompressValues && !item.Facts.HasText && slices.ContainsFunc(r.Families, func(f report.Family) bool {
-		return f.Pattern == item.Pattern && f.Values != nil && f.Values.Format == report.FormatBinary
+// mayHarmBitmaps is true only in a report of a release that did not look for bitmaps, and listed no queues.
+func mayHarmBitmaps(r *report.Report, item *report.Advice) bool {
+	storesAnew := item.Kind == report.AdviceCompressValues || item.Kind == report.AdviceDuplicateValues || item.Kind == report.AdviceBucketSmallKeys
+	return r.Queues == nil && storesAnew && slices.ContainsFunc(r.Families, func(f report.Family) bool {
+		return f.Pattern == item.Pattern && f.Values.MayBeBits()
 	})
 }
 
@@ -126,7 +127,7 @@ func add(a, b report.Advice) report.Advice {
 	}
 	a.Keys += b.Keys
 	a.SavesBytes += b.SavesBytes
-	a.Estimated = a.Estimated || b.Estimated
+	a.Estimated, a.LosesData = a.Estimated || b.Estimated, a.LosesData || b.LosesData
 	a.Families = slices.Concat(a.Families, b.Families)
 	a.Facts.Base64, a.Facts.FloatBytes = a.Facts.Base64 || b.Facts.Base64, max(a.Facts.FloatBytes, b.Facts.FloatBytes)
 	a.Facts.Pending += b.Facts.Pending

@@ -80,11 +80,12 @@ func TestReliefPrefersLessEffort(t *testing.T) {
 	}
 }
 
-func TestASelectionHasNoRelief(t *testing.T) {
+func TestASelectionDoesNotJudgeTheServer(t *testing.T) {
 	r := ranked(item(report.AdviceCompressValues, report.EffortCode, "a", 60*mb))
 	r.Capacity, r.Settings.Filters = &report.Capacity{MaxMemoryBytes: 1000 * mb, UsedBytes: 900 * mb}, []string{"--db 0"}
-	if got := Relief(r); got != nil {
-		t.Errorf("got %+v", got)
+	r.Sources = []report.Source{{MaxMemoryBytes: 1000 * mb, Stats: r.Totals}}
+	if relief, estimate := Relief(r), KnownCapacity(r); relief != nil || estimate != nil {
+		t.Errorf("got %+v and %+v", relief, estimate)
 	}
 }
 
@@ -103,13 +104,13 @@ func TestNothingFreesMoreThanTheMemory(t *testing.T) {
 	}
 }
 
-func TestCompressingWhatMayBeBitmapsIsNoSaving(t *testing.T) {
-	for _, hasText := range []bool{false, true} {
-		r := ranked(item(report.AdviceCompressValues, "", "a", 50*mb))
-		r.Families[0].Values, r.Advice[0].Facts.HasText = &report.Values{Format: report.FormatBinary}, hasText
+func TestOlderAdviceOnWhatMayBeBitmapsIsNoSaving(t *testing.T) {
+	for _, queues := range [][]report.Queue{nil, {}} {
+		r := ranked(item(report.AdviceBucketSmallKeys, "", "a", 50*mb))
+		r.Families[0].Values, r.Queues = &report.Values{Format: report.FormatBinary}, queues
 		RankAdvice(r)
-		if r.Advice[0].LosesData == hasText {
-			t.Errorf("with text %t: got %+v", hasText, r.Advice[0])
+		if isOlder := queues == nil; r.Advice[0].LosesData != isOlder {
+			t.Errorf("in an older report: %t; got %+v", isOlder, r.Advice[0])
 		}
 	}
 }

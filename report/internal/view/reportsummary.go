@@ -37,7 +37,7 @@ func (b *reportBuilder) summary() Summary {
 		tiles[2].Change = Signed(total.NoTTLMemoryBytes-before.NoTTLMemoryBytes, text.Bytes)
 		tiles[3].Change = Signed(total.BigKeys-before.BigKeys, text.Count)
 	}
-	if c := insight.Fullest(b.Report); c != nil {
+	if c := insight.KnownCapacity(b.Report); c != nil {
 		full := fullCell(c)
 		tiles = append(tiles, Tile{
 			Label: text.Plural(int64(len(b.Sources)), "Full", "Fullest shard"), Figure: full.Text, Tone: full.Tone,
