@@ -22,6 +22,11 @@ const deleteIdle = `for _, name in ipairs(redis.call('KEYS', ARGV[1])) do
 	if redis.call('OBJECT', 'IDLETIME', name) > 30 * 86400 then redis.call('DEL', name) end
 end`
 
+// deleteLasting deletes the keys of a pattern that a TTL of a week would remove before their own does.
+const deleteLasting = `for _, name in ipairs(redis.call('KEYS', ARGV[1])) do
+	if redis.call('TTL', name) > 7 * 86400 then redis.call('DEL', name) end
+end`
+
 // deleteJobs removes the oldest jobs of a BullMQ index, as the library does.
 const deleteJobs = `for _, id in ipairs(redis.call('ZRANGE', KEYS[1], 0, -ARGV[2] - 1)) do
 	redis.call('DEL', ARGV[1] .. id, ARGV[1] .. id .. ':logs')
@@ -67,6 +72,8 @@ func carryOut(s *testserver.Server, item *report.Advice) (err error) {
 		})
 	case report.AdviceIdleKeys:
 		_, err = s.Do("EVAL", deleteIdle, "0", item.Pattern)
+	case report.AdviceShortenTTL:
+		_, err = s.Do("EVAL", deleteLasting, "0", item.Pattern)
 	case report.AdviceStuckGroup:
 		_, err = s.Do("XGROUP", "DESTROY", f.Key, f.Group)
 	case report.AdviceTrim:
