@@ -59,6 +59,10 @@ type Report struct {
 	Baseline     *Baseline    `json:"baseline,omitempty"`
 	GoneFamilies []GoneFamily `json:"gone_families,omitempty"` // since the Baseline, most memory first
 
+	// AsBundled is the same report under the bundled allocator, if Debian's was inferred from this dump.
+	// It is what gets compared with reports that were not made so.
+	AsBundled *Report `json:"as_bundled,omitempty"`
+
 	Warnings []Warning `json:"warnings"`
 	Settings Settings  `json:"settings"`
 }
@@ -108,9 +112,23 @@ type BeyondKeys struct {
 	// StreamSlackBytes and TableSlackBytes add up to the LiveSlackBytes of the families.
 	StreamSlackBytes int64 `json:"stream_slack_bytes"` // reserved in the last nodes of streams
 	TableSlackBytes  int64 `json:"table_slack_bytes"`  // of values that were tables, and load packed
-	// The module values that have a model. The others count as their stored size, which is rough.
+	// The module values that have a model. The others count as their length, which is rough.
 	ModelledModuleKeys  int64 `json:"modelled_module_keys,omitempty"`
 	ModelledModuleBytes int64 `json:"modelled_module_bytes,omitempty"`
+	// UnmeasuredModules are those of their types whose model follows the module's source alone.
+	UnmeasuredModules []string `json:"unmeasured_modules,omitempty"`
+	// Modules are the type names under which modules saved data that is in no key.
+	Modules       []string      `json:"modules,omitempty"`
+	SearchIndexes []SearchIndex `json:"search_indexes,omitempty"`
+	// FitsDebian says that the server used about as much beyond all this as Debian's allocator would add.
+	FitsDebian bool `json:"fits_debian,omitempty"`
+}
+
+// A SearchIndex takes memory that no dump tells, since a server builds it from the keys as it loads them.
+type SearchIndex struct {
+	Name string `json:"name"`
+	// Prefixes are those of the keys that it covers, spelled as in a Pattern. With none, it covers every key.
+	Prefixes []string `json:"prefixes"`
 }
 
 // A Checksum is the outcome of verifying a dump.
@@ -188,6 +206,8 @@ type Settings struct {
 	ServerConfigChanges []string `json:"server_config_changes,omitempty"`
 	// Allocator is "debian", or empty for the one that servers bundle.
 	Allocator string `json:"allocator,omitempty"`
+	// AllocatorInferred says that no flag chose it, but the memory that the server used.
+	AllocatorInferred bool `json:"allocator_inferred,omitempty"`
 	// Filters lists the selection as command-line flags, quoted for a shell. If it is empty, every key counts.
 	Filters  []string `json:"filters"`
 	Redacted bool     `json:"redacted"`

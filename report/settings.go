@@ -50,7 +50,7 @@ var SettingTable = []Setting{
 	{"big-elements", "big.elements", OnBigKeys, true, "a collection of over `N` elements is big"},
 	{"big-collection", "big.collection_bytes", OnBigKeys, true, "a collection over `SIZE` is big"},
 	{"server", "server", OnMemory, true, "give the memory that `SERVER` would use, such as valkey-9.1 (default: the one that saved the dump)"},
-	{"allocator", "allocator", OnMemory, true, "the server's jemalloc, by `NAME`: bundled (the default), or debian for the packages of Debian and Ubuntu"},
+	{"allocator", "allocator", OnMemory, true, "the server's jemalloc, by `NAME`: bundled, or debian for the packages of Debian and Ubuntu (default: whichever fits the dump)"},
 	{"server-config", "server_config", OnMemory, false, ""},
 	{"", "filters", OnSelection, false, ""},
 }

@@ -17,8 +17,9 @@ type Identity struct {
 	Kind  Kind
 	IsLog bool // it is an append-only file, which may start with a dump
 	// SavedAt is when a dump was saved, or else when the file was last written. It is zero if neither is known.
-	SavedAt       time.Time
-	ReplicationID string
+	SavedAt               time.Time
+	ReplicationID         string
+	Server, ServerVersion string
 
 	badDump     error // what the parser finds wrong with the head
 	mayBeReport bool
@@ -68,6 +69,7 @@ func (f *File) identify() Identity {
 			id.badDump = err
 		}
 		id.SavedAt, id.ReplicationID = info.SavedAt, info.ReplicationID
+		id.Server, id.ServerVersion = info.Server, info.ServerVersion
 		// A server also loads a dump that was copied to the name of its log, and then appends to it.
 		id.IsLog = info.AOFBase || id.Kind == Dump && isLogName(f.source.Path)
 	case Commands:

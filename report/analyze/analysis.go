@@ -157,4 +157,8 @@ func Derive(r *report.Report) {
 	insight.Annotate(r)
 	advice.Describe(r)
 	r.Relief = insight.Relief(r)
+	if r.AsBundled != nil {
+		r.AsBundled = new(*r.AsBundled)
+		Derive(r.AsBundled)
+	}
 }

@@ -111,6 +111,7 @@ func (f *checkFlags) run(ctx context.Context, env *console.Env, operands []strin
 	if err != nil {
 		return err
 	}
+	data.ChooseAllocator(ctx)
 	if baseline != nil {
 		baseline.Groups, baseline.Depth = p.Patterns(), 0
 		f.options.Baseline, err = baseline.GatherBaseline(ctx)

@@ -158,6 +158,7 @@ func (f *keysFlags) run(ctx context.Context, env *console.Env, operands []string
 	if err != nil {
 		return err
 	}
+	data.ChooseAllocator(ctx)
 	if err := data.ScanEach(ctx, func(ctx context.Context, s *scan.Scan) error { return s.Run(ctx, scan.Lanes, listing.NewWorker) }); err != nil {
 		return err
 	}

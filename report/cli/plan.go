@@ -127,6 +127,8 @@ func (f *planFlags) inputWords(operands []string) (words []string) {
 }
 
 func (f *planFlags) write(ctx context.Context, env *console.Env, data *dataset.Set, outs *output.Set) error {
+	data.ChooseAllocator(ctx)
+	f.scan.Allocator = data.Allocator
 	analysis, err := analyze.New(f.scan.Options)
 	if err != nil {
 		return err

@@ -106,6 +106,7 @@ func (f *showFlags) run(ctx context.Context, env *console.Env, operands []string
 	if err != nil {
 		return console.Usagef("%w", err)
 	}
+	data.ChooseAllocator(ctx)
 	err = data.ScanEach(ctx, inspector.Read)
 	if errors.Is(err, keys.ErrAmbiguous) {
 		return console.Usagef("%w", err)

@@ -9,6 +9,11 @@ import (
 // debianVersions are those of the packages that were measured.
 var debianVersions = []string{"redis 6.0.16", "redis 7.0.15", "redis 8.0.2", "valkey 8.0.1", "valkey 8.1.1"}
 
+// HasDebianVersion reports whether a server has the version of one of those packages.
+func HasDebianVersion(server, version string) bool {
+	return slices.Contains(debianVersions, server+" "+version)
+}
+
 // FitsDebian reports whether the server that wrote a dump used about extra bytes beyond those
 // that are explained with the bundled allocator, where extra is the sum of [Meter.DebianExtra].
 func FitsDebian(info parser.Info, explained, extra int64) bool {
@@ -23,7 +28,7 @@ func FitsDebian(info parser.Info, explained, extra int64) bool {
 	}
 	// A busy server of any build has a megabyte or so unexplained, so another version needs stronger evidence.
 	leastExtra, tolerance := int64(8<<20), extra/5
-	if slices.Contains(debianVersions, info.Server+" "+info.ServerVersion) {
+	if HasDebianVersion(info.Server, info.ServerVersion) {
 		leastExtra, tolerance = buffers, extra/2
 	}
 	return extra >= leastExtra && gap >= extra-tolerance && gap <= extra+tolerance+buffers

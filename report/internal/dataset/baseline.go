@@ -87,6 +87,7 @@ func Diff(ctx context.Context, earlier, later *Set) (*report.Diff, redact.DataSe
 			return nil, redact.DataSet{}, err
 		}
 	}
+	later.ChooseAllocator(ctx)
 	var reports [len(sides)]*report.Report
 	for i, side := range sides {
 		if other := saved[1-i]; saved[i] == nil && other != nil {

@@ -2,6 +2,7 @@
 package dataset
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -34,6 +35,8 @@ type Request struct {
 	SettingsPaths []string
 	// Preamble, if set, sees the records before each dump's first key.
 	Preamble parser.Visitor
+
+	allocator *allocatorChoice
 }
 
 // A Set is the inputs of one run.
@@ -109,6 +112,8 @@ func (d *Set) add(sources []input.Source) {
 	for _, source := range sources {
 		d.shards = append(d.shards, &shard{Source: source, env: d.env, request: &d.Request})
 	}
+	d.allocator = cmp.Or(d.allocator, new(allocatorChoice))
+	d.allocator.shards = append(d.allocator.shards, d.shards[len(d.shards)-len(sources):]...)
 }
 
 func (d *Set) noteSkipped(skipped []input.Skip) {

@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"runtime"
@@ -29,13 +28,21 @@ func (d *Set) Gather(ctx context.Context) (*report.Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	isOpen := d.applyAllocator()
 	if saved != nil {
 		d.Adopt(saved, d.Given)
 	}
 	if err := d.findRows(ctx); err != nil {
 		return nil, err
 	}
-	whole, failures, err := d.analyze(ctx, d.Options)
+	r, failures, err := d.report(ctx, d.Options)
+	if isOpen && err == nil && len(failures) == 0 && d.infersDebian(ctx, r) {
+		asBundled := r
+		d.rewindProgress()
+		if r, failures, err = d.report(ctx, d.Options); err == nil {
+			r.AsBundled = asBundled
+		}
+	}
 	d.noteSkippedMembers()
 	for _, s := range d.shards {
 		d.env.PrintWarnings(s.warnings())
@@ -48,8 +55,7 @@ func (d *Set) Gather(ctx context.Context) (*report.Report, error) {
 	if err := d.checkShards(); err != nil {
 		return nil, err
 	}
-	r := whole.Report()
-	if err := cmp.Or(whole.Err(), d.checkReportsDistinct(r)); err != nil {
+	if err := d.checkReportsDistinct(r); err != nil {
 		return nil, err
 	}
 	if d.hasPipedArchive() && !d.Shards && len(r.Sources) == 1 && !r.Sources[0].Cluster {
@@ -57,6 +63,16 @@ func (d *Set) Gather(ctx context.Context) (*report.Report, error) {
 	}
 	r.Warnings = append(r.Warnings, d.Warnings...)
 	return r, errors.Join(failures...)
+}
+
+// report reads the inputs once.
+func (d *Set) report(ctx context.Context, options analyze.Options) (r *report.Report, failures []error, err error) {
+	whole, failures, err := d.analyze(ctx, options)
+	if err != nil {
+		return nil, nil, err
+	}
+	r = whole.Report()
+	return r, failures, whole.Err()
 }
 
 // analyze adds up the inputs. With Partial, it also returns the failures that it carried on after.

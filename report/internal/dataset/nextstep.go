@@ -39,6 +39,7 @@ var nextSteps = []struct {
 	{input.ErrArchive, "Copy the archive again, and test it with 'tar -tf' or 'unzip -t'.", false},
 	{input.ErrOrder, "Save the archive to a file, and name that.", false},
 	{parser.ErrDragonflySnapshot, saveRDB, false},
+	{parser.ErrNewer, "Upgrade rdblens.", true},
 	{parser.ErrOwnType, "rdblens reads only the types of Redis and Valkey. Take the dump from a copy of the server without such keys.", false},
 	{parser.ErrTruncated, "Check that the save or the copy has finished, and that its disk is not full.", true},
 	{input.ErrCompression, "Copy the file again, and test it with the tool that compressed it.", false},

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rdblens/rdblens/parser/input"
 	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/memory"
 )
 
 // peek reads as much of the input as says what it is and when it was saved.
@@ -40,6 +41,7 @@ func (s *shard) peekFile() error {
 
 func (s *shard) know(id input.Identity) {
 	s.isLog, s.savedAt, s.replicationID = id.IsLog, id.SavedAt, id.ReplicationID
+	s.mayBeDebian = memory.HasDebianVersion(id.Server, id.ServerVersion)
 }
 
 func (s *shard) peekStream() {
@@ -68,6 +70,7 @@ func (s *shard) readSums(src io.Reader) error {
 	if err != nil {
 		return &input.Error{Path: s.Name(), Err: err}
 	}
+	saved = s.figuresOf(saved)
 	s.settings = new(saved.Settings) // a copy, which lets go of the report
 	for _, source := range saved.Sources {
 		if source.SavedAt != nil && source.SavedAt.After(s.savedAt) {

@@ -38,6 +38,9 @@ type shard struct {
 	heldHead      []byte        // what peek took from it
 	archive       *pipedArchive // nil unless the input is one
 
+	mayBeDebian              bool // by its server's version
+	hasBundled, wantsBundled bool // the figures that a saved report keeps in AsBundled
+
 	isDistinct bool            // no other input can be the same data
 	names      scan.NameSample // which tell otherwise, once it has been read
 
@@ -126,6 +129,7 @@ func (s *shard) load() (*report.Report, error) {
 		if err != nil {
 			return &input.Error{Path: s.Name(), Err: err}
 		}
+		saved = s.figuresOf(saved)
 		return nil
 	})
 	return saved, err

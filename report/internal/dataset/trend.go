@@ -47,7 +47,12 @@ func (h *History) read(ctx context.Context, partial bool) ([]*forecast.Point, er
 	}
 	var points []*forecast.Point
 	var failures []error
-	for _, g := range h.points() {
+	groups := h.points()
+	if len(groups) > 0 {
+		newest := slices.MaxFunc(groups, func(a, b group) int { return bySaveTime(a.shards[0], b.shards[0]) })
+		h.subset(newest.shards).ChooseAllocator(ctx)
+	}
+	for _, g := range groups {
 		first := g.shards[0]
 		if len(g.shards) == 1 && first.Size == 0 {
 			h.leaveOut(g, "the file is empty")

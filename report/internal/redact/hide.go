@@ -2,6 +2,7 @@ package redact
 
 import (
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/rdblens/rdblens/report"
@@ -62,6 +63,11 @@ func (n *Names) hideText(v reflect.Value) bool {
 		n.key(v)
 	case *report.Settings:
 		n.settings(v)
+	case *report.SearchIndex:
+		v.Name, v.Prefixes = n.Part(v.Name, 0), slices.Clone(v.Prefixes)
+		for i, prefix := range v.Prefixes {
+			v.Prefixes[i] = n.Pattern(prefix)
+		}
 	case *report.ValuePart:
 		v.Name = n.Part(v.Name, v.SampledKeys)
 	case *report.ElementDifference:

@@ -3,10 +3,12 @@ package scan
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/parser/input"
 	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 	"github.com/rdblens/rdblens/report/internal/text"
 	"github.com/rdblens/rdblens/report/memory"
 )
@@ -38,8 +40,22 @@ func (s *Scan) Source() report.Source {
 		source.Checksum = report.ChecksumOK
 	}
 	source.Scripts, source.FunctionLibraries, source.ScriptMemoryBytes = info.Scripts, info.Libraries, memory.ScriptBytes(info)
+	source.KeyspaceTableBytes, source.Modules = s.model.TemplateBytes(info), info.Modules
+	for _, index := range info.Indexes {
+		source.SearchIndexes = append(source.SearchIndexes, searchIndex(index))
+	}
 	source.Complete = source.CommandBytes == 0
 	return source
+}
+
+func searchIndex(index parser.Index) report.SearchIndex {
+	named := report.SearchIndex{Name: text.Printable(index.Name), Prefixes: []string{}}
+	if !slices.Contains(index.Prefixes, "") {
+		for _, prefix := range index.Prefixes {
+			named.Prefixes = append(named.Prefixes, keyname.EscapeMarks(prefix))
+		}
+	}
+	return named
 }
 
 // Warnings returns what to know about the dump before trusting its figures.

@@ -2,6 +2,7 @@ package summary
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report"
@@ -13,7 +14,9 @@ import (
 // beyondKeys sums what may explain a server's used_memory, beyond the cost of its keys.
 type beyondKeys struct {
 	streamSlack, tableSlack     int64
-	modelledKeys, modelledBytes int64 // of module values
+	modelledKeys, modelledBytes int64    // of module values
+	unmeasured                  []string // the types among those
+	roughKeys                   int64
 	debianExtra                 int64 // what that allocator would add; for simple keys, from a sample
 }
 
@@ -42,9 +45,14 @@ func (b *beyondKeys) addKey(k *scan.Key, meter *memory.Meter) (slack int64) {
 		b.streamSlack += slack
 	case k.Type != parser.Module:
 		b.tableSlack += slack
-	case !meter.Rough(k.Entry):
+	case meter.Rough(k.Entry):
+		b.roughKeys++
+	default:
 		b.modelledKeys++
 		b.modelledBytes += k.Cost.Bytes
+		if !meter.Module().Measured && !slices.Contains(b.unmeasured, k.Module) {
+			b.unmeasured = append(b.unmeasured, k.Module)
+		}
 	}
 	b.debianExtra += extra
 	return slack
@@ -55,18 +63,22 @@ func (b *beyondKeys) add(other *beyondKeys) {
 	b.tableSlack += other.tableSlack
 	b.modelledKeys += other.modelledKeys
 	b.modelledBytes += other.modelledBytes
+	b.roughKeys += other.roughKeys
+	b.unmeasured = slices.Compact(slices.Sorted(slices.Values(append(b.unmeasured, other.unmeasured...))))
 	b.debianExtra += other.debianExtra
 }
 
 func (b *beyondKeys) fill(s *report.Source) {
 	s.StreamSlackBytes, s.TableSlackBytes = b.streamSlack, b.tableSlack
 	s.ModelledModuleKeys, s.ModelledModuleBytes = b.modelledKeys, b.modelledBytes
+	s.UnmeasuredModules, s.MemoryModelChecked = b.unmeasured, s.MemoryModelChecked && len(b.unmeasured) == 0
 }
 
 // allocatorCaveats says so if what a server used beyond all its keys is about what Debian's allocator would add.
 func (b *beyondKeys) allocatorCaveats(s *report.Source, info parser.Info) []string {
 	explained := s.MemoryBytes + s.KeyspaceTableBytes + s.ScriptMemoryBytes + s.TableSlackBytes + s.StreamSlackBytes
-	if !s.Complete || !memory.FitsDebian(info, explained, b.debianExtra) {
+	isAllKnown := s.Complete && b.roughKeys == 0 && len(b.unmeasured) == 0 && len(s.SearchIndexes) == 0
+	if s.FitsDebian = isAllKnown && memory.FitsDebian(info, explained, b.debianExtra); !s.FitsDebian {
 		return nil
 	}
 	return []string{fmt.Sprintf("the memory that the server used fits Debian's build better, in which the keys take about %s more; "+

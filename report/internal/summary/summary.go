@@ -91,18 +91,18 @@ func (s *Summary) Read(ctx context.Context, dump *scan.Scan, others ...func() sc
 		slots = own.slots.counts[:]
 	}
 	databases := own.breakdown.keysByDatabase()
-	source.KeyspaceTableBytes = model.KeyspaceBytes(slices.Collect(maps.Values(databases)), slots)
+	source.KeyspaceTableBytes += model.KeyspaceBytes(slices.Collect(maps.Values(databases)), slots)
 	if s.advisor != nil {
 		s.advisor.EndDump(databases, slots)
 	}
 	own.beyond.fill(&source)
-	endSample(source)
-	s.shards = append(s.shards, newShard(source, own.top.overall(fingerprintKeys).Memory))
-	s.warnings = append(s.warnings, dump.Warnings()...)
 	caveats := model.Caveats()
 	if dump.PassedOver() == 0 && !model.Projected() {
 		caveats = append(caveats, own.beyond.allocatorCaveats(&source, dump.Info())...)
 	}
+	endSample(source)
+	s.shards = append(s.shards, newShard(source, own.top.overall(fingerprintKeys).Memory))
+	s.warnings = append(s.warnings, dump.Warnings()...)
 	for _, caveat := range caveats {
 		s.warnings = append(s.warnings, report.Warning{Code: report.WarningMemoryModel, Source: source.Name, Message: caveat})
 	}

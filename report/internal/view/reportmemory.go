@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rdblens/rdblens/report"
@@ -20,6 +21,9 @@ func assumptions(s *report.Settings) (notes Notes) {
 	detail := text.Say(opening)
 	if s.Allocator != "" {
 		detail = detail.Then("with the system's jemalloc, as Debian's packages link it")
+	}
+	if s.AllocatorInferred {
+		detail = detail.Then(", since that fits what the server used (otherwise, add ").Code("--allocator bundled").Then(")")
 	}
 	if s.Allocator != "" && len(s.ServerConfig) > 0 {
 		detail = detail.Then(", and ")
@@ -78,6 +82,9 @@ func explainGap(r *report.Report, gap int64) string {
 		beyond.TableSlackBytes += s.TableSlackBytes
 	}
 	var causes []string
+	if indexes := len(searchIndexes(r)); indexes > 0 {
+		causes = append(causes, "much is likely in "+text.Count(int64(indexes))+text.Plural(int64(indexes), " search index", " search indexes"))
+	}
 	left := gap
 	cause := func(bytes int64, bound, what string) {
 		bytes = min(bytes, left)
@@ -111,4 +118,47 @@ func scriptsOf(b *report.BeyondKeys) string {
 		kinds = append(kinds, text.Count(n)+text.Plural(n, " function library", " function libraries"))
 	}
 	return strings.Join(kinds, " and ")
+}
+
+// searchIndexes returns each index once. Every shard of a cluster has the definitions.
+func searchIndexes(r *report.Report) (all []report.SearchIndex) {
+	for _, s := range r.Sources {
+		earlier := all
+		for _, index := range s.SearchIndexes {
+			if !slices.ContainsFunc(earlier, func(x report.SearchIndex) bool { return x.Name == index.Name }) {
+				all = append(all, index)
+			}
+		}
+	}
+	return all
+}
+
+// outsideKeys names the search indexes, and any module that saved data of its own.
+func outsideKeys(r *report.Report) (found []text.Phrase) {
+	const mostIndexes, mostPrefixes = 10, 5
+	indexes := searchIndexes(r)
+	for _, index := range insight.First(indexes, mostIndexes) {
+		line := text.Say("The search index ").Name(text.Clip(index.Name, LongestCell)).Then(" is in no key, so no figure counts it. It covers ")
+		if len(index.Prefixes) == 0 {
+			found = append(found, line.Then("keys of any name."))
+			continue
+		}
+		prefixes := strings.Join(insight.First(index.Prefixes, mostPrefixes), " or ")
+		if len(index.Prefixes) > mostPrefixes {
+			prefixes += " or …"
+		}
+		found = append(found, line.Then("keys that start with ").Name(text.Clip(prefixes, 200)))
+	}
+	if more := int64(len(indexes) - mostIndexes); more > 0 {
+		found = append(found, text.Say("The JSON names ", text.Count(more), " more."))
+	}
+	var modules []string
+	for _, s := range r.Sources {
+		modules = append(modules, s.Modules...)
+	}
+	if slices.Sort(modules); len(modules) > 0 {
+		found = append(found, text.Say("Modules saved data of their own, whose memory no figure counts: ").
+			Name(text.Clip(strings.Join(slices.Compact(modules), ", "), 200)).Then(". A server needs them to load the dump."))
+	}
+	return found
 }

@@ -138,6 +138,9 @@ func caveats(r *report.Report) (found []text.Phrase) {
 		if s.MemoryModelChecked {
 			return ""
 		}
+		if len(s.UnmeasuredModules) > 0 {
+			return s.MemoryModel + " with " + strings.Join(s.UnmeasuredModules, " and ")
+		}
 		return s.MemoryModel
 	})
 	if unmeasured != "" {
@@ -147,6 +150,7 @@ func caveats(r *report.Report) (found []text.Phrase) {
 		found = append(found, text.Say("Memory is rough for ", text.Counted(modules.Keys, "module value"), " (", text.Bytes(modules.MemoryBytes),
 			"): only a module knows what it allocates, so their length stands in."))
 	}
+	found = append(found, outsideKeys(r)...)
 	const mostWarnings = 20
 	// These are told elsewhere: among the notices and the insights, and under the projected shards.
 	warnings := slices.DeleteFunc(slices.Clone(r.Warnings), func(w report.Warning) bool {
