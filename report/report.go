@@ -191,11 +191,13 @@ const (
 
 // Settings are the choices that shaped a report. Reports merge only if these agree.
 type Settings struct {
-	Top       int       `json:"top"`
-	Separator string    `json:"separator"`
-	Depth     int       `json:"depth"` // segments kept in a family's pattern; 0 for all
-	Groups    []string  `json:"groups"`
-	Big       BigLimits `json:"big"`
+	Top       int      `json:"top"`
+	Separator string   `json:"separator"`
+	Depth     int      `json:"depth"` // segments kept in a family's pattern; 0 for all
+	Groups    []string `json:"groups"`
+	// PolicyFile is where the Groups were read from, if all were.
+	PolicyFile string    `json:"policy_file,omitempty"`
+	Big        BigLimits `json:"big"`
 	// Server is the server that was asked for in place of each dump's own.
 	Server string `json:"server"`
 	// ServerConfig lists the settings taken from a server's configuration, as "name value".

@@ -67,6 +67,7 @@ func defineExport(groups *flagGroups) action {
 
 	f.scan.defineSelection(groups)
 	f.scan.defineFamilies(groups)
+	f.scan.definePolicy(groups, rowsOfPolicy)
 	f.scan.defineMeasures(groups)
 	f.scan.defineShards(groups)
 	f.scan.definePartial(groups, "the whole keys")

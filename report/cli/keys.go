@@ -62,6 +62,7 @@ func defineKeys(groups *flagGroups) action {
 	completeWith(flags, "sort", view.KeyColumnNames()...)
 	f.scan.defineSelection(groups)
 	f.scan.defineFamilies(groups)
+	f.scan.definePolicy(groups, rowsOfPolicy)
 	f.scan.defineMeasures(groups)
 	f.scan.defineShards(groups)
 	f.scan.definePartial(groups, "the keys")

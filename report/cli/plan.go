@@ -75,6 +75,7 @@ func definePlan(groups *flagGroups) action {
 	outputFlags(groups.group("Output"), &f.where, &output.Format{Name: "sh"})
 	f.scan.defineSelection(groups)
 	f.scan.defineFamilies(groups)
+	f.scan.definePolicy(groups, rowsOfPolicy)
 	f.scan.defineMeasures(groups)
 	f.scan.defineShards(groups)
 	return f.run

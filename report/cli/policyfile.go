@@ -29,3 +29,24 @@ func readPolicy(path string, scan *scanFlags) (*policy.Policy, error) {
 	scan.Separator, scan.SettingsPaths = p.Separator, append(scan.SettingsPaths, path)
 	return p, nil
 }
+
+// rowsOfPolicy is the help of --policy in a command that needs it only to find a report's rows.
+const rowsOfPolicy = "for --row, make a group of each family of the policy in `FILE`"
+
+// definePolicy is for commands that take a policy's families, and not its rules.
+func (f *scanFlags) definePolicy(groups *flagGroups, usage string) {
+	nameFlag(groups.group("Families"), &f.PolicyFile, "policy", usage)
+}
+
+// groupByPolicy puts the families of --policy before those of --group.
+func (f *scanFlags) groupByPolicy() error {
+	p, err := readPolicy(f.PolicyFile, f)
+	if err != nil {
+		return err
+	}
+	if len(f.Groups) > 0 {
+		f.PolicyFile = "" // it no longer stands for all the groups
+	}
+	f.Groups, f.Owners = append(p.Patterns(), f.Groups...), p.Owners()
+	return nil
+}

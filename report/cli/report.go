@@ -38,7 +38,7 @@ type reportFlags struct {
 	table   formats.TableOptions
 	metrics formats.Metrics
 
-	policyPath, baselinePath string
+	baselinePath string
 }
 
 func newReportFlags(groups *flagGroups) *reportFlags {
@@ -52,7 +52,7 @@ func newReportFlags(groups *flagGroups) *reportFlags {
 	nameFlag(flags, &f.baselinePath, "baseline", "beside each family, show its change since the saved report, dump or folder `FILE`")
 	f.scan.defineSelection(groups)
 	f.scan.defineFamilies(groups)
-	nameFlag(groups.group("Families"), &f.policyPath, "policy", "sum memory by the owners of the policy in `FILE`, and make a group of each of its families")
+	f.scan.definePolicy(groups, "sum memory by the owners of the policy in `FILE`, and make a group of each of its families")
 	f.scan.defineMeasures(groups)
 	f.scan.defineLimit(groups.group("Measures"))
 	countFlag(groups.group("Measures"), &f.scan.Cluster, "cluster", "show how the keys would fall on a cluster of `N` shards")
@@ -77,13 +77,6 @@ func (f *reportFlags) run(ctx context.Context, env *console.Env, operands []stri
 	}
 	if f.scan.Given("cluster") && f.scan.Cluster == 0 {
 		return console.Usagef("--cluster takes at least 1 shard")
-	}
-	if f.policyPath != "" {
-		p, err := readPolicy(f.policyPath, f.scan)
-		if err != nil {
-			return err
-		}
-		f.scan.Groups, f.scan.Owners = append(p.Patterns(), f.scan.Groups...), p.Owners()
 	}
 	data, err := f.scan.find(env, operands)
 	if err != nil {

@@ -145,6 +145,11 @@ func (f *scanFlags) resolve() error {
 	if f.Hide > redact.Show && f.noMask {
 		return console.Usagef("--no-mask shows names whole, so it does not go with --mask or --redact")
 	}
+	if f.PolicyFile != "" {
+		if err := f.groupByPolicy(); err != nil {
+			return err
+		}
+	}
 	if f.ServerConfigFile != "" {
 		var err error
 		f.Config, err = memory.ReadConfigFile(f.ServerConfigFile)

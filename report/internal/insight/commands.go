@@ -160,6 +160,9 @@ func (c Commands) keys(selection, groups []string) string {
 func (c Commands) flags(effects report.Effect, groups []string) (flags []string) {
 	s, defaults := *c.settings, report.DefaultSettings()
 	s.Groups, s.ServerConfig = groups, nil
+	if s.PolicyFile != "" && effects&report.OnGroups != 0 {
+		s.Groups, flags = nil, []string{"--policy " + text.ShellWord(s.PolicyFile)}
+	}
 	if len(s.ServerConfigChanges) > 0 {
 		s.ServerConfig = []string{cmp.Or(s.ServerConfigFile, configPlaceholder)} // the flag takes the file, not its lines
 	}

@@ -14,6 +14,7 @@ func TestOfferedCommands(t *testing.T) {
 		Big: report.BigLimits{StringBytes: 1, Elements: 2, CollectionBytes: 3},
 	}
 	const customEnd = " --server valkey-9.1 backup/7000.rdb './-last night.rdb'"
+	owned := CommandsFor(&report.Report{Sources: []report.Source{{Name: "dump.rdb"}}, Settings: report.Settings{Separator: ":", Groups: []string{"a:*", "b:*"}, PolicyFile: "my rules.yaml"}})
 	redacted := CommandsFor(&report.Report{Settings: report.Settings{Separator: ":", Redacted: true}})
 	dashed := report.Key{DB: 4, KeyName: report.KeyName{Key: "-x"}, Source: "dump.rdb"}
 	for _, c := range [][2]string{
@@ -26,6 +27,7 @@ func TestOfferedCommands(t *testing.T) {
 		{CommandsFor(custom).KeysOf("a|*"), "rdblens keys --row 'a|*' --family 'a|**' --db 2 --separator '|' --depth 2 --group 'b|*'" + customEnd},
 		{CommandsFor(custom).KeysWith("--big"),
 			"rdblens keys --big --family 'a|**' --db 2 --separator '|' --big-string 1 --big-elements 2 --big-collection 3" + customEnd},
+		{owned.KeysOf("c:*"), "rdblens keys --row 'c:*' --policy 'my rules.yaml' dump.rdb"},
 		{redacted.Show(&dashed), ""},
 		{redacted.KeysOf("a:*"), ""},
 	} {
