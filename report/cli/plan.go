@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"time"
 
 	"github.com/rdblens/rdblens/parser/input"
 	"github.com/rdblens/rdblens/report"
@@ -112,10 +114,19 @@ func (f *planFlags) run(ctx context.Context, env *console.Env, operands []string
 	return f.write(ctx, env, data, outs)
 }
 
-// inputWords returns the words that name the same dumps from any folder.
+// inputWords returns the words that read the same data from any folder.
 func (f *planFlags) inputWords(operands []string) (words []string) {
 	if f.scan.Shards {
 		words = append(words, "--shards")
+	}
+	if at := f.scan.Stop.At; !at.IsZero() {
+		words = append(words, "--at", at.Format(time.RFC3339Nano))
+	}
+	if n := f.scan.Stop.BeforeCommand; n > 0 {
+		words = append(words, "--before-command", strconv.FormatInt(n, 10))
+	}
+	if f.scan.Stop.BeforeFlush {
+		words = append(words, "--before-flush")
 	}
 	for _, operand := range operands {
 		path, err := filepath.Abs(operand)
