@@ -1,7 +1,6 @@
 package output
 
 import (
-	"errors"
 	"io"
 	"os"
 
@@ -51,12 +50,8 @@ func isExportedCommands(path string) bool {
 	if FormatOf(plain, []*Format{RESP}) == nil {
 		return false
 	}
-	file, err := input.Source{Path: path}.Open(nil)
-	if err == nil {
-		_ = file.Close()
-	}
-	wrong, ok := errors.AsType[*input.KindError](err)
-	return ok && wrong.Kind == input.Commands
+	id, err := input.Source{Path: path}.Identify()
+	return err == nil && id.Kind == input.Commands
 }
 
 // findSameFile returns the one of inputs that is the regular file at path, under any name or link.
