@@ -1,6 +1,7 @@
 package aof
 
 import (
+	"encoding/binary"
 	"math"
 	"strconv"
 	"strings"
@@ -109,23 +110,23 @@ func bitField(c *call) {
 	}
 }
 
-// The bits of one byte of BITOP's sources.
+// The bits of one word of BITOP's sources.
 type sourceBits struct {
-	first      byte
-	anyOther   byte
-	all        byte
-	odd, twice byte // set in an odd number of them, and in at least two
+	first      uint64
+	anyOther   uint64
+	all        uint64
+	odd, twice uint64 // set in an odd number of them, and in at least two
 }
 
-var bitOperations = map[string]func(sourceBits) byte{
-	"AND":   func(b sourceBits) byte { return b.all },
-	"OR":    func(b sourceBits) byte { return b.first | b.anyOther },
-	"XOR":   func(b sourceBits) byte { return b.odd },
-	"NOT":   func(b sourceBits) byte { return ^b.first },
-	"DIFF":  func(b sourceBits) byte { return b.first &^ b.anyOther },
-	"DIFF1": func(b sourceBits) byte { return b.anyOther &^ b.first },
-	"ANDOR": func(b sourceBits) byte { return b.first & b.anyOther },
-	"ONE":   func(b sourceBits) byte { return b.odd &^ b.twice },
+var bitOperations = map[string]func(sourceBits) uint64{
+	"AND":   func(b sourceBits) uint64 { return b.all },
+	"OR":    func(b sourceBits) uint64 { return b.first | b.anyOther },
+	"XOR":   func(b sourceBits) uint64 { return b.odd },
+	"NOT":   func(b sourceBits) uint64 { return ^b.first },
+	"DIFF":  func(b sourceBits) uint64 { return b.first &^ b.anyOther },
+	"DIFF1": func(b sourceBits) uint64 { return b.anyOther &^ b.first },
+	"ANDOR": func(b sourceBits) uint64 { return b.first & b.anyOther },
+	"ONE":   func(b sourceBits) uint64 { return b.odd &^ b.twice },
 }
 
 func bitOp(c *call) {
@@ -145,20 +146,30 @@ func bitOp(c *call) {
 		}
 		sources, length = append(sources, t.bytes), max(length, len(t.bytes))
 	}
-	result := make([]byte, length)
-	for i := range result {
-		first := byteAt(sources[0], i)
+	result := make([]byte, 0, length+8)
+	for i := 0; i < length; i += 8 {
+		first := wordAt(sources[0], i)
 		b := sourceBits{first: first, all: first, odd: first}
 		for _, source := range sources[1:] {
-			next := byteAt(source, i)
+			next := wordAt(source, i)
 			b = sourceBits{first, b.anyOther | next, b.all & next, b.odd ^ next, b.twice | b.odd&next}
 		}
-		result[i] = operation(b)
+		result = binary.LittleEndian.AppendUint64(result, operation(b))
 	}
 	to.contents = contents{}
 	if length > 0 {
-		c.store(to, &byteString{result})
+		c.store(to, &byteString{result[:length]})
 	}
+}
+
+// wordAt pads bytes with zeros.
+func wordAt(bytes []byte, i int) uint64 {
+	if i+8 <= len(bytes) {
+		return binary.LittleEndian.Uint64(bytes[i:])
+	}
+	var word [8]byte
+	copy(word[:], bytes[min(i, len(bytes)):])
+	return binary.LittleEndian.Uint64(word[:])
 }
 
 func byteAt(bytes []byte, i int) byte {

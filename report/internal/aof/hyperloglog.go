@@ -56,6 +56,17 @@ func (h hyperLogLog) run(at int) (value byte, length, next int) {
 	}
 }
 
+// shortRunLengths are those of the runs of one byte, and 0 for the others. PFADD spends its time passing over
+// runs, and a branch on their kind is seldom predicted.
+var shortRunLengths = func() (lengths [256]uint8) {
+	for b := range lengths {
+		if _, length, next := (hyperLogLog{&byteString{[]byte{byte(b), 0}}}).run(0); next == 1 {
+			lengths[b] = uint8(length)
+		}
+	}
+	return lengths
+}()
+
 func appendRun(dst []byte, value byte, length int) []byte {
 	switch {
 	case length == 0:
@@ -122,6 +133,10 @@ func (h hyperLogLog) raise(i int, value byte) (changed bool) {
 
 func (h hyperLogLog) raiseSparse(i int, value byte) (changed bool) {
 	for before, at, first := hllHeaderBytes, hllHeaderBytes, 0; at < len(h.bytes); {
+		if length := int(shortRunLengths[h.bytes[at]]); length > 0 && first+length <= i {
+			before, at, first = at, at+1, first+length
+			continue
+		}
 		old, length, next := h.run(at)
 		if first+length <= i {
 			before, at, first = at, next, first+length

@@ -2,6 +2,7 @@ package aof
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -52,8 +53,8 @@ type keyspace struct {
 	// baseIsCut says that a key of the base which has not been loaded may exist all the same.
 	baseIsCut bool
 
-	slots []*slot // in the order of their first use
-	index map[key]*slot
+	slots []*slot       // in the order of their first use
+	index map[key]*slot // nil while they are few; it lacks those that have been forgotten
 
 	limit      int64 // on the size of the values
 	unmeasured int64 // at least what they have grown by since they were measured
@@ -97,6 +98,16 @@ func (k *keyspace) slot(name key) *slot {
 		}
 	}
 	return s
+}
+
+// forget frees the slot of a key that is gone, since keys with ever new names may be renamed to one.
+func (k *keyspace) forget(s *slot) {
+	if k.index == nil || k.baseIsCut {
+		return
+	}
+	if delete(k.index, s.key); len(k.slots) > 2*len(k.index)+fewSlots {
+		k.slots = slices.DeleteFunc(k.slots, func(s *slot) bool { return k.index[s.key] != s })
+	}
 }
 
 // absent returns a slot for a key that nothing has mentioned.
@@ -144,8 +155,11 @@ func (c *call) exists(s *slot) bool {
 
 // read returns the decoded value, or nil.
 func (c *call) read(s *slot) value {
-	if raw, ok := s.value.(stored); ok {
-		s.value = c.decode(raw)
+	switch v := s.value.(type) {
+	case stored:
+		s.value = c.decode(v)
+	case literal:
+		s.value = &byteString{[]byte(v)}
 	}
 	c.exists(s)
 	return s.value
@@ -189,6 +203,9 @@ func (c *call) run() bool {
 	for _, s := range c.used {
 		if v, ok := s.value.(collection); ok && v.len() == 0 {
 			s.contents = contents{}
+		}
+		if s.value == nil {
+			c.forget(s)
 		}
 	}
 	if c.failed || c.readUnknown {

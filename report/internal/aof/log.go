@@ -65,7 +65,8 @@ type Stop struct {
 	BeforeFlush   bool      // the last FLUSHALL or FLUSHDB that the other two leave
 }
 
-func (s Stop) flags() (flags []string) {
+// Flags returns the flags that give the stop.
+func (s Stop) Flags() (flags []string) {
 	if !s.At.IsZero() {
 		flags = append(flags, "--at "+s.At.UTC().Format(time.RFC3339))
 	}
@@ -196,7 +197,7 @@ func (l *Log) setClock(stamp int64) {
 
 // Replay says how much of the log counts.
 func (l *Log) Replay() *report.Replay {
-	return &report.Replay{Writes: l.writes, Stop: l.options.flags()}
+	return &report.Replay{Writes: l.writes, Stop: l.options.Flags()}
 }
 
 // Events returns the warnings about what happened to the log: a flush, and a cut.

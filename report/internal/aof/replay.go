@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
 	"strconv"
 	"strings"
 
+	"github.com/rdblens/rdblens/parser/input"
 	"github.com/rdblens/rdblens/report/internal/spool"
 	"github.com/rdblens/rdblens/report/internal/text"
 )
@@ -84,8 +86,9 @@ func (r *replay) run() error {
 	}
 	if r.incomplete == nil {
 		r.out.Add([]byte(endOfDump))
-	} else if r.leftOut > 0 {
-		r.incomplete = fmt.Errorf("%w; %s left out", r.incomplete, text.Counted(r.leftOut, "key")+" "+text.Plural(r.leftOut, "is", "are"))
+	} else if failure, ok := errors.AsType[*input.Error](r.incomplete); ok && r.leftOut > 0 {
+		count := text.Counted(r.leftOut, "key") + text.Plural(r.leftOut, " is", " are")
+		r.incomplete = &input.Error{Path: failure.Path, Err: fmt.Errorf("%w; %s left out", failure.Err, count)}
 	}
 	return cmp.Or(r.flush(0), r.incomplete)
 }

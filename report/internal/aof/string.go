@@ -14,8 +14,19 @@ func newByteString() *byteString { return &byteString{} }
 
 func (t *byteString) size() int64 { return int64(cap(t.bytes)) }
 
-func (t *byteString) encode(dst []byte, _ format) []byte {
-	return appendValue(append(dst, typeString), string(t.bytes))
+func (t *byteString) encode(dst []byte, f format) []byte {
+	if len(t.bytes) <= len("-2147483648") { // it may be stored as a number
+		return literal(t.bytes).encode(dst, f)
+	}
+	return append(appendCount(append(dst, typeString), len(t.bytes)), t.bytes...)
+}
+
+// A literal is a string value as a command gave it. Most are only replaced, so one is copied only when a command looks inside.
+type literal string
+
+func (l literal) size() int64 { return int64(len(l)) }
+func (l literal) encode(dst []byte, _ format) []byte {
+	return appendValue(append(dst, typeString), string(l))
 }
 
 // grow pads t with zeros up to a length, and reports whether it may be that long.
@@ -31,12 +42,7 @@ func (s *slot) setString(value string, expiresAt int64) {
 	if expiresAt == keepExpiry {
 		expiresAt = s.expiresAt
 	}
-	t, ok := s.value.(*byteString)
-	if !ok {
-		t = newByteString()
-	}
-	t.bytes = append(t.bytes[:0], value...)
-	s.contents = contents{value: t, expiresAt: expiresAt}
+	s.contents = contents{value: literal(value), expiresAt: expiresAt}
 }
 
 func setString(c *call) {
