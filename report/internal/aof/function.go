@@ -3,6 +3,7 @@ package aof
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/rdblens/rdblens/parser"
 )
@@ -50,7 +51,7 @@ func (s *survey) noteFunction(c *cursor) bool {
 	case "LOAD":
 		return l.load(string(appendText([]byte{opFunction}, c.words[len(c.words)-1])))
 	case "DELETE":
-		l.set(args.word(), "")
+		l.set(strings.Clone(args.word()), "")
 	case "FLUSH":
 		*l = libraries{flushed: true}
 	case "RESTORE":

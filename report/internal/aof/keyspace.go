@@ -48,6 +48,7 @@ type contents struct {
 
 // A keyspace holds one key, or the keys that commands join, while their commands are applied.
 type keyspace struct {
+	files   []File
 	format  format
 	decoder *decoder
 	// baseIsCut says that a key of the base which has not been loaded may exist all the same.
@@ -160,6 +161,9 @@ func (c *call) read(s *slot) value {
 		s.value = c.decode(v)
 	case literal:
 		s.value = &byteString{[]byte(v)}
+	case *longString:
+		c.admit(v.length)
+		s.value = &byteString{v.appendTo(nil)}
 	}
 	c.exists(s)
 	return s.value

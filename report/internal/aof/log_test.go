@@ -104,6 +104,7 @@ func replayFiles(t testing.TB, o Options, contents ...string) (*Log, string, err
 }
 
 func TestReplay(t *testing.T) {
+	long := strings.Repeat("0123456789", 2*windowBytes/10)
 	at := func(seconds int64) Stop { return Stop{At: time.Unix(seconds, 0)} }
 	for _, c := range []struct {
 		script string
@@ -112,6 +113,7 @@ func TestReplay(t *testing.T) {
 	}{
 		{"INCR a; del b; SET d 4", Stop{}, "0 a=2, 0 c=3, 0 d=4"},
 		{"SWAPDB 0 1; SET a 9; SELECT 1; INCR a; SWAPDB 1 2", Stop{}, "0 a=9, 2 a=2, 2 b=2, 2 c=3"},
+		{"SET a " + long + "; SET b x" + long + "; APPEND b y; DEL c", Stop{}, "0 a=" + long + ", 0 b=x" + long + "y"},
 		{"MOVE a 1; FLUSHDB; INCR b", Stop{}, "0 b=1, 1 a=1"},
 		{"MOVE a 1; FLUSHALL; INCR b", Stop{}, "0 b=1"},
 		{"PEXPIREAT a 5; INCR a; #TS:200; EXPIRE b 10", Stop{}, "0 a=2@5, 0 b=2@210000, 0 c=3"},

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
+	"unsafe"
 )
 
 // A file of a log is a run of commands and annotations:
@@ -19,7 +21,7 @@ const (
 	maxAnnotationBytes = 1 << 10
 )
 
-// A reader cuts a file into commands. Their words are parts of its window, so reading one allocates nothing.
+// A reader cuts a file into commands. Their words are parts of its buffer, so they change with the next: clone one that must last.
 type reader struct {
 	src    *io.SectionReader
 	offset int64  // of the next command
@@ -28,6 +30,7 @@ type reader struct {
 
 	words      []string // of the last command, or empty after an annotation
 	annotation string
+	thirdAt    int64 // the offset of the third word, which is the value of a SET
 }
 
 // next reads one command or annotation. It returns io.EOF at a clean end, and errCut at one inside a command.
@@ -55,14 +58,16 @@ func (r *reader) next() error {
 }
 
 func (r *reader) fill(size int64) error {
-	if r.buffer == nil {
-		r.buffer = make([]byte, 64<<10)
-	}
-	var window strings.Builder
-	window.Grow(int(size))
-	n, err := io.CopyBuffer(&window, io.NewSectionReader(r.src, r.offset, size), r.buffer)
-	r.window = window.String()
-	if err == nil && n < size {
+	r.buffer = slices.Grow(r.buffer[:0], int(size))[:size]
+	r.window = unsafe.String(&r.buffer[0], size) // a copy would take longer than all else that a pass does with long values
+	return readAll(r.src, r.buffer, r.offset)
+}
+
+func readAll(src io.ReaderAt, p []byte, offset int64) error {
+	n, err := src.ReadAt(p, offset)
+	if n == len(p) {
+		return nil
+	} else if err == io.EOF {
 		return fmt.Errorf("%w: the file was cut while it was read", ErrDamaged)
 	}
 	return err
@@ -93,6 +98,9 @@ func (r *reader) parse() (end int64, err error) {
 		}
 		if text[end-2:end] != "\r\n" {
 			return 0, fmt.Errorf("%w: a word is not as long as it claims", ErrDamaged)
+		}
+		if len(r.words) == 2 {
+			r.thirdAt = r.offset + start
 		}
 		r.words = append(r.words, text[start:end-2])
 	}

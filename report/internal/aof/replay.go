@@ -43,7 +43,7 @@ const outputBytes = 256 << 10
 
 func newReplay(ctx context.Context, l *Log, w io.Writer) *replay {
 	r := &replay{Log: l, ctx: ctx, w: w, planner: newCursor(ctx, l.files), router: newCursor(ctx, l.files), db: -1, incomplete: l.gap()}
-	r.call.keyspace = &keyspace{format: l.format, limit: l.limits.valueBytes, baseIsCut: l.lacksBase}
+	r.call.keyspace = &keyspace{files: l.files, format: l.format, limit: l.limits.valueBytes, baseIsCut: l.lacksBase}
 	r.out = r.spill.New(2 * outputBytes)
 	if !l.options.Partial {
 		r.out.Drain = r.write // nothing will be taken back
@@ -176,7 +176,7 @@ func (r *replay) route(s *segment) error {
 		case c.rule.split != nil:
 			c.rule.split(c.words, addPart)
 		default:
-			add(&c.write, keys[0])
+			add(c.shortened(), keys[0])
 		}
 	}
 	s.joins = nil
@@ -238,7 +238,9 @@ func (r *replay) endGroup(emit func(k *slot, value []byte)) error {
 	defer r.call.reset()
 	for _, s := range r.call.slots {
 		if s.value != nil {
-			r.value = s.value.encode(r.value[:0], r.format)
+			if r.value = s.value.encode(r.value[:0], r.format); r.call.err != nil {
+				return r.failure(r.call.err)
+			}
 			emit(s, r.value)
 		}
 		if err := r.flush(outputBytes); err != nil {

@@ -38,15 +38,18 @@ func (c *call) grow(t *byteString, length int64) bool {
 	return length <= int64(len(t.bytes))
 }
 
-func (s *slot) setString(value string, expiresAt int64) {
+func (s *slot) setString(v value, expiresAt int64) {
 	if expiresAt == keepExpiry {
 		expiresAt = s.expiresAt
 	}
-	s.contents = contents{value: literal(value), expiresAt: expiresAt}
+	s.contents = contents{value: v, expiresAt: expiresAt}
 }
 
-func setString(c *call) {
-	s, value, expiresAt, allowed := c.key(), c.word(), int64(noExpiry), true
+func setString(c *call) { c.set(c.key(), literal(c.word())) }
+
+// set takes the options of SET.
+func (c *call) set(s *slot, v value) {
+	expiresAt, allowed := int64(noExpiry), true
 	for c.more() {
 		switch {
 		case c.expiryOption(&expiresAt), c.option("GET"):
@@ -64,20 +67,20 @@ func setString(c *call) {
 		c.exists(s)
 	}
 	if allowed {
-		s.setString(value, expiresAt)
+		s.setString(v, expiresAt)
 	}
 }
 
 func setNX(c *call) {
 	if s := c.key(); !c.exists(s) {
-		s.setString(c.word(), noExpiry)
+		s.setString(literal(c.word()), noExpiry)
 	}
 }
 
 func setEX(unit timeUnit) func(*call) {
 	return func(c *call) {
 		s, at := c.key(), c.time(unit)
-		s.setString(c.word(), at)
+		s.setString(literal(c.word()), at)
 	}
 }
 

@@ -156,6 +156,7 @@ func (w *write) name() string {
 
 func (s *survey) noteFlush(c *cursor) bool {
 	s.lastFlush = &flush{c.write, c.committed(c.position - 1)}
+	s.lastFlush.words = nil // which are borrowed
 	if c.rule.name == "FLUSHALL" {
 		s.unsupported = nil
 	}

@@ -57,7 +57,11 @@ func init() { // since some rules refer to others
 		if r.keys == nil && r.apply != nil {
 			r.keys = leading(1)
 		}
-		r.index, rulesByName[r.name], rulesByName[strings.ToLower(r.name)] = i, r, r
+		if r.index = i; r.name == setLongCommand {
+			setLongRule = r // no log can name it
+		} else {
+			rulesByName[r.name], rulesByName[strings.ToLower(r.name)] = r, r
+		}
 	}
 }
 
@@ -102,6 +106,7 @@ func keyRules() []rule {
 func stringRules() []rule {
 	return []rule{
 		{name: "SET", arity: -3, apply: setString},
+		{name: setLongCommand, arity: -3, apply: setLong},
 		{name: "GETSET", arity: 3, apply: setString},
 		{name: "GETDEL", arity: 2, apply: del},
 		{name: "SETNX", arity: 3, apply: setNX},

@@ -11,7 +11,7 @@ import (
 // A word such as <list> is drawn from placeholders, and ends in ... to be drawn several times. Of a|b,c one choice
 // is taken, with commas between its words.
 var writeTemplates = strings.FieldsFunc(`
-SET <text> <value> ||NX|XX|GET|IFEQ,<word>|IFNE,<word> ||EX,<ttl>|KEEPTTL; SETEX|PSETEX <text> <ttl> <value>
+SET <text> <value>|<long> ||NX|XX|GET|IFEQ,<word>|IFNE,<word> ||EX,<ttl>|KEEPTTL; SETEX|PSETEX <text> <ttl> <value>
 SETNX|GETSET|APPEND <text> <value>; MSET|MSETNX <text> <value> <text> <value>; GETDEL <text>; GETEX <text> PERSIST|EX,<ttl>
 MSETEX 2 <text> <value> <text> <value> |NX|XX |EX,<ttl>|KEEPTTL; SETRANGE <text> <offset> <value>; DELEX <text> IFNE <word>
 INCR|DECR|INCREX <count>; INCRBY|DECRBY <count> <small>; INCRBYFLOAT <text> 0.25; DELIFEQ <count> <small>
@@ -97,6 +97,8 @@ func (w *writer) placeholder(word string) []string {
 			return one(w.pick(strings.Repeat("v", w.IntN(200)), "\r\n\x00\xff", "007"))
 		}
 		return of("<word>|<word>|<number>")
+	case "<long>":
+		return one(strings.Repeat(w.pick("long ", "longer "), 180+w.IntN(50)))
 	case "<field>":
 		return of("<word> <value>")
 	case "<scored>":
