@@ -105,7 +105,7 @@ func (valkeySearchFinder) item(_ *ModuleItem, text []byte, found []Index) []Inde
 			for _, prefix := range protoStrings(schema, 2) {
 				index.addPrefix(prefix)
 			}
-			return append(found, index)
+			found = append(found, index)
 		}
 	}
 	return found

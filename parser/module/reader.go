@@ -182,7 +182,7 @@ func (r *Reader) Facts() []Fact {
 	v := &r.value
 	facts := []Fact{{v.Type.Unit + "s", strconv.FormatInt(v.Elements, 10)}}
 	if r.document.isOpen {
-		facts[0].Name = "longest"
+		facts[0].Name = "largest container"
 	}
 	if v.Capacity > 0 {
 		full := strconv.FormatFloat(100*float64(v.Elements)/float64(v.Capacity), 'f', 1, 64) + "%"

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/parser/module"
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/keyname"
 	"github.com/rdblens/rdblens/report/memory"
@@ -36,12 +37,22 @@ func (k *Key) setSize(meter *streamMeter, big *report.BigLimits) {
 		k.Big = k.ValueBytes > big.StringBytes
 		return
 	}
-	if k.Type == parser.Module && !meter.Rough(k.Entry) && meter.Module().Type.IsCollection {
-		k.Elements = meter.Module().Elements
+	if k.Type == parser.Module && !meter.Rough(k.Entry) {
+		k.setModuleSize(meter.Module())
 	}
 	k.Big = k.Elements > big.Elements || k.ValueBytes > big.CollectionBytes
 	if k.Type == parser.Stream {
 		k.Readers = meter.endStream()
+	}
+}
+
+// setModuleSize corrects what the parser says of a module's value. A t-digest saves none of the room that it reserves.
+func (k *Key) setModuleSize(v module.Value) {
+	if v.Type.IsCollection {
+		k.Elements = v.Elements
+	} else if v.Capacity > 0 {
+		k.ValueBytes = max(k.ValueBytes, v.Usage)
+		k.LargestElement = k.ValueBytes
 	}
 }
 
