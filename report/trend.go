@@ -63,12 +63,6 @@ func (t *Trend) daysUntil(at *time.Time, already bool) (days int64, ok bool) {
 	return int64(at.Sub(t.MeasuredTo) / (24 * time.Hour)), true
 }
 
-// MayFillWithin reports whether, at the worst, a server is full within a span of MeasuredTo.
-func (t *Trend) MayFillWithin(span time.Duration) bool {
-	within := func(at *time.Time) bool { return at != nil && at.Sub(t.MeasuredTo) <= span }
-	return t.IsFull() || within(t.FullEarliest) || t.Eviction != nil && within(t.Eviction.WritesFailEarliest)
-}
-
 // IsAtLimit reports whether a server is full or within 3% of it, which is where one that evicts keys stays.
 func (t *Trend) IsAtLimit() bool {
 	return t.Capacity != nil && float64(t.Capacity.UsedBytes) >= 0.97*float64(t.Capacity.MaxMemoryBytes)

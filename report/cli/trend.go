@@ -99,15 +99,15 @@ func (f *trendFlags) run(ctx context.Context, env *console.Env, operands []strin
 		},
 		warnings: func(t *report.Trend) []report.Warning { return t.Warnings },
 		formats:  f.formats(),
-		verdict:  f.verdict,
+		verdict:  func(t *report.Trend) error { return f.verdict(t, env.Now()) },
 	}.run(outs, f.scan)
 }
 
-func (f *trendFlags) verdict(t *report.Trend) error {
+func (f *trendFlags) verdict(t *report.Trend, now time.Time) error {
 	switch {
 	case f.failWithin == 0:
 		return nil
-	case t.MayFillWithin(f.failWithin):
+	case forecast.MayFillWithin(t, f.failWithin, now):
 		return console.ErrNegative
 	}
 	return forecast.CheckOutlook(t)

@@ -133,6 +133,10 @@ func TestBackupsFarFromTodayAreNamed(t *testing.T) {
 			t.Errorf("on %v: %v", now, trend.Warnings)
 		}
 	}
+	full := trendAt(t, Options{Limit: Limit{Bytes: 150e6}}, every(day, 14), growing) // on night 100
+	if MayFillWithin(full, 30*day, night(15)) || !MayFillWithin(full, 30*day, night(90)) {
+		t.Errorf("it is full at the earliest on %v", full.FullEarliest)
+	}
 	trend := trendAt(t, Options{Now: night(15)}, append(every(day, 14), night(4000)), growing)
 	if trend.Points[14].LeftOut != report.LeftOutFuture || trend.BytesPerDay != 1e6 {
 		t.Errorf("with one wrong clock: %d a day, and %v", trend.BytesPerDay, trend.Warnings)
@@ -166,7 +170,7 @@ func TestVerdicts(t *testing.T) {
 		"day and night":            {every(day/2, 14), func(i int) float64 { return 50e6 + 10e6*float64(i%2) }, 1e10, passes},
 	} {
 		trend, got := trendAt(t, Options{Limit: Limit{Bytes: c.limit}}, c.times, c.bytes), passes
-		if trend.MayFillWithin(30 * day) {
+		if MayFillWithin(trend, 30*day, night(14)) {
 			got = fails
 		} else if errors.Is(CheckOutlook(trend), ErrNoVerdict) {
 			got = none

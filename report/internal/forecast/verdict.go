@@ -4,12 +4,24 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/rdblens/rdblens/report"
 )
 
 // ErrNoVerdict says that a history cannot show that a server has room.
 var ErrNoVerdict = errors.New("no verdict")
+
+// MayFillWithin reports whether, at the worst, a server is full within a span of the newest point.
+// If that point is months old, the span starts now.
+func MayFillWithin(t *report.Trend, span time.Duration, now time.Time) bool {
+	start := t.MeasuredTo
+	if now.Sub(start) > staleAfter {
+		start = now
+	}
+	within := func(at *time.Time) bool { return at != nil && at.Sub(start) <= span }
+	return t.IsFull() || within(t.FullEarliest) || t.Eviction != nil && within(t.Eviction.WritesFailEarliest)
+}
 
 // CheckOutlook fails with [ErrNoVerdict] unless t tells where the data is going, or is still too short to.
 func CheckOutlook(t *report.Trend) error {
