@@ -1,7 +1,7 @@
 // Savings holds advice against real servers, and prints its error as a Markdown table.
 //
-// A server is filled with waste of every kind. Each item of advice on its dump is then carried out alone,
-// and its saving is compared with the fall in the used_memory of a server that has just loaded the data.
+// A server is filled with waste of every kind. Each item of advice on its dump is then carried out alone, and all the
+// savings together, and the price is compared with the fall in the used_memory of a server that has just loaded the data.
 // The exit status is 1 if a saving is too far off, or if the advice is not what the data calls for.
 package main
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/analyze"
+	"github.com/rdblens/rdblens/report/internal/insight"
 	"github.com/rdblens/rdblens/report/internal/testserver"
 )
 
@@ -45,7 +46,7 @@ func runTrial(server string, seed uint64) (outcomes []outcome, err error) {
 	if err := t.write(seed); err != nil {
 		return nil, err
 	}
-	advice, err := adviseOn(t.dump)
+	r, err := adviseOn(t.dump)
 	if err != nil {
 		return nil, err
 	}
@@ -54,8 +55,8 @@ func runTrial(server string, seed uint64) (outcomes []outcome, err error) {
 		return nil, err
 	}
 	var given []string
-	for _, item := range advice {
-		after, err := t.memoryAfter(&item)
+	for _, item := range r.Advice {
+		after, err := t.memoryAfter(item)
 		if err != nil {
 			return nil, fmt.Errorf("%s %s: %w", item.Kind, item.Pattern, err)
 		}
@@ -68,7 +69,17 @@ func runTrial(server string, seed uint64) (outcomes []outcome, err error) {
 	if !slices.Equal(given, wanted) {
 		return nil, fmt.Errorf("the advice is %q, and should be %q", given, wanted)
 	}
-	return outcomes, nil
+	all, err := t.together(r)
+	return append(outcomes, all), err
+}
+
+// together carries out all the savings but an upgrade, and of those for the same bytes only the first.
+func (t *trial) together(r *report.Report) (outcome, error) {
+	r.Advice = slices.DeleteFunc(r.Advice, func(item report.Advice) bool { return item.LosesData || item.Kind == report.AdviceUpgrade })
+	insight.RankAdvice(r)
+	total := report.Advice{Kind: "together", SavesBytes: insight.Frees(r.Advice), Estimated: true}
+	after, err := t.memoryAfter(slices.DeleteFunc(r.Advice, func(item report.Advice) bool { return 10*item.AddsBytes < item.SavesBytes })...)
+	return outcome{total, t.before - after}, err
 }
 
 func (t *trial) write(seed uint64) error {
@@ -94,7 +105,7 @@ func writeIdleKeys(s *testserver.Server, seed uint64) error {
 	return nil
 }
 
-func adviseOn(dump string) ([]report.Advice, error) {
+func adviseOn(dump string) (*report.Report, error) {
 	file, err := os.Open(dump)
 	if err != nil {
 		return nil, err
@@ -113,29 +124,30 @@ func adviseOn(dump string) ([]report.Advice, error) {
 	err = analysis.Read(context.Background(), scan)
 	r := analysis.Report()
 	analyze.Derive(r)
-	return r.Advice, err
+	return r, err
 }
 
-// memoryAfter returns the memory of a server once one item has been carried out.
-func (t *trial) memoryAfter(item *report.Advice) (int64, error) {
-	switch item.Kind {
-	case report.AdviceEncodingLimits:
-		var settings []string
-		for name, value := range item.Settings {
-			settings = append(settings, "--"+name, value)
-		}
-		return loadedMemory(t.server, t.dump, settings...)
-	case report.AdviceUpgrade:
-		return t.memoryInRelease(item.Facts.Server)
-	default:
-		err := withServer(t.server, testserver.Options{Config: lru, Load: t.dump}, func(s *testserver.Server) error {
-			return errors.Join(carryOut(s, item), s.Save(t.changed))
-		})
-		if err != nil {
-			return 0, err
-		}
-		return loadedMemory(t.server, t.changed)
+// memoryAfter returns the memory of a server once some items have been carried out. An upgrade must come alone.
+func (t *trial) memoryAfter(items ...report.Advice) (int64, error) {
+	if items[0].Kind == report.AdviceUpgrade {
+		return t.memoryInRelease(items[0].Facts.Server)
 	}
+	var settings []string
+	err := withServer(t.server, testserver.Options{Config: lru, Load: t.dump}, func(s *testserver.Server) (err error) {
+		for _, item := range items {
+			for name, value := range item.Settings {
+				settings = append(settings, "--"+name, value)
+			}
+			if item.Kind != report.AdviceEncodingLimits {
+				err = errors.Join(err, carryOut(s, &item))
+			}
+		}
+		return errors.Join(err, s.Save(t.changed))
+	})
+	if err != nil {
+		return 0, err
+	}
+	return loadedMemory(t.server, t.changed, settings...)
 }
 
 // memoryInRelease returns the memory of the data in another release, plus what the trial's own server takes when empty.
