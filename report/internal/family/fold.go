@@ -5,30 +5,34 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
-// An entry is a shape and its keys while it is being folded.
-type entry struct {
-	segments     []string
+// A tally is what folding needs to know of some keys.
+type tally struct {
 	keys, memory int64
 	types        typeSet
-	topKeys      float64 // about how many keys the most frequent of its folded values has
+	topKeys      float64 // about how many of them the most frequent folded value has
+}
+
+func (t *tally) add(other *tally) {
+	*t = tally{t.keys + other.keys, t.memory + other.memory, t.types | other.types, t.topKeys + other.topKeys}
+}
+
+// An entry is a shape and its keys while it is being folded.
+type entry struct {
+	segments []string
+	tally
 }
 
 // A value is a segment that some entries have at one position.
 type value struct {
-	text         string
-	entries      []*entry
-	keys, memory int64
-	types        typeSet
-	topKeys      float64
-	folded       bool  // it has a wildcard that already stands for many values
-	allKeys      int64 // at this position, whatever follows
-}
-
-func (v *value) count(e *entry) {
-	v.keys, v.memory, v.types, v.topKeys = v.keys+e.keys, v.memory+e.memory, v.types|e.types, v.topKeys+e.topKeys
+	text    string
+	entries []*entry
+	tally
+	folded  bool  // it has a wildcard that already stands for many values
+	allKeys int64 // at this position, whatever follows
 }
 
 // A pass is one walk over all positions.
@@ -90,7 +94,7 @@ func valuesAt(entries []*entry, depth int) []*value {
 			values = append(values, v)
 		}
 		v.entries = entries[i-len(v.entries) : i+1]
-		v.count(e)
+		v.add(&e.tally)
 	}
 	return values
 }
@@ -122,7 +126,7 @@ func (t *tail) add(whole *value, e *entry) {
 	}
 	part := t.values[len(t.values)-1]
 	part.entries = append(part.entries, e)
-	part.count(e)
+	part.add(&e.tally)
 }
 
 // groupByTail groups the entries by their segments after depth. A word that few keys have there counts as a wildcard.
@@ -188,17 +192,9 @@ func (v *value) followMajority(depth int) {
 
 // compact merges the entries that are alike.
 func compact(entries []*entry) []*entry {
-	var merged []*entry
-	byShape := map[keyname.Shape]*entry{}
-	for _, e := range entries {
-		s := keyname.JoinSegments(e.segments)
-		into := byShape[s]
-		if into == nil {
-			merged, byShape[s] = append(merged, e), e
-			continue
-		}
-		into.keys, into.memory, into.types = into.keys+e.keys, into.memory+e.memory, into.types|e.types
-		into.topKeys = max(into.topKeys, e.topKeys)
-	}
-	return merged
+	return report.SumAlike(entries, func(e **entry) keyname.Shape { return keyname.JoinSegments((*e).segments) }, func(into, from **entry) {
+		top := max((*into).topKeys, (*from).topKeys)
+		(*into).add(&(*from).tally)
+		(*into).topKeys = top
+	})
 }

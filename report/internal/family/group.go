@@ -101,10 +101,10 @@ func fitFolds(values []*value) []*value {
 	folds := newTrie()
 	for _, v := range values {
 		if v.folded {
-			folds.insert(keyname.Shape(v.text), 0)
+			folds.insert([]byte(v.text), 0)
 		}
 	}
-	return slices.DeleteFunc(values, func(v *value) bool { return folds.find([]byte(v.text)) < 0 })
+	return slices.DeleteFunc(values, func(v *value) bool { return folds.find([]byte(v.text), false) < 0 })
 }
 
 // without returns the values that are in none of the sets.

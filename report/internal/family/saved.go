@@ -59,12 +59,12 @@ func hasWildcard(s keyname.Shape) bool {
 func (s savedShapes) markHidden(families []report.Family, c *Classifier, uniqueNames bool) {
 	routes, listed := newTrie(), map[int]bool{}
 	for _, shape := range s {
-		routes.insert(shape.Value(), 0)
+		routes.insert([]byte(shape.Value()), 0)
 		listed[c.familyOf([]byte(shape.Value()))] = true
 	}
 	for i, shape := range c.last.patterns {
 		f := c.patternFamilies[i]
-		if f >= 0 && !listed[f] && (!uniqueNames || hasWildcard(keyname.Shape(shape))) && routes.follow(shape) >= 0 {
+		if f >= 0 && !listed[f] && (!uniqueNames || hasWildcard(keyname.Shape(shape))) && routes.find(shape, true) >= 0 {
 			families[f].Approximate = true
 		}
 	}

@@ -12,7 +12,7 @@ import (
 // A stage is one round of folding: it leads a shape to the pattern that takes it. Keys
 // are counted by the same stages that later select them, so a row means its keys.
 type stage struct {
-	entries  []*entry
+	entries  []*entry // only until it has been applied
 	patterns [][]byte // the shape of each entry
 	routes   *trie
 	// A cautious stage leaves alone the shapes that are unlike those that its patterns were made from.
@@ -26,22 +26,18 @@ type stage struct {
 func newStage(entries []*entry) *stage {
 	s := &stage{entries: entries, routes: newTrie()}
 	for i, e := range entries {
-		shape := keyname.JoinSegments(e.segments)
-		s.patterns = append(s.patterns, []byte(shape))
-		s.routes.insert(shape, i)
+		s.patterns = append(s.patterns, []byte(keyname.JoinSegments(e.segments)))
+		s.routes.insert(s.patterns[i], i)
 	}
 	return s
 }
 
 // route returns the index of the pattern that takes a shape, or -1.
 func (s *stage) route(shape []byte) int {
-	switch {
-	case s.spared.has(keyname.HashOf(shape, s.seed)):
+	if s.spared.has(keyname.HashOf(shape, s.seed)) {
 		return -1
-	case s.cautious:
-		return s.routes.follow(shape)
 	}
-	return s.routes.find(shape)
+	return s.routes.find(shape, s.cautious)
 }
 
 // apply returns the pattern that takes a shape, or else the shape.
@@ -57,9 +53,7 @@ func (s *shapeSums[P]) entries() []*entry {
 	entries := make([]*entry, 0, len(s.sample))
 	for _, shape := range slices.Sorted(maps.Keys(s.sample)) {
 		keys := s.sample[shape]
-		entries = append(entries, &entry{
-			segments: shape.Segments(), keys: keys.Keys, memory: keys.MemoryBytes, types: keys.types, topKeys: keys.topShare * float64(keys.Keys),
-		})
+		entries = append(entries, &entry{shape.Segments(), tally{keys.Keys, keys.MemoryBytes, keys.types, keys.topShare * float64(keys.Keys)}})
 	}
 	return entries
 }
@@ -79,8 +73,7 @@ func (s *shapeSums[P]) sampleStage() *stage {
 	st := newStage(fold(s.entries(), samplePass))
 	st.cautious = true
 	if !isEnough(st) {
-		most := len(s.sample) / 2
-		st = newStage(foldToFit(foldAll(st.entries), most))
+		st = newStage(foldToFit(foldAll(st.entries), len(s.sample)/2))
 	}
 	all := new(s.overflow.weights)
 	all.add(s.overflow.open.weights...)
@@ -104,6 +97,7 @@ func (s *shapeSums[P]) reduce() (*stage, *shapeSums[P]) {
 		reduced, _ = s.regroup(st)
 	}
 	reduced.files.Fail(s.files.Err())
+	st.entries = nil
 	return st, reduced
 }
 

@@ -4,166 +4,93 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
-// maxUnindexed is how many children are quicker to compare than to hash.
-const maxUnindexed = 8
-
-// A trie leads a shape, segment by segment, to the row that counts it.
+// A trie leads a shape, segment by segment, to the pattern that takes it.
 type trie struct {
-	segment  string
-	row      int                   // that ends here, or -1
-	filter   keyname.SegmentFilter // of the literals
-	literals []*trie
-	index    map[string]*trie // in place of literals, once there are many
-	folds    []foldedChild    // the one with the most fixed text first
+	segment  []byte
+	pattern  int                   // that ends here, or -1
+	literals []*trie               // the children with no folded values, in order
+	filter   keyname.SegmentFilter // of those
+	folds    []*trie               // the others, the one with the most fixed text first
+
+	// Of a segment that stands for folded values:
+	runs   keyname.SegmentPattern
+	tokens bool // they were random tokens
 }
 
-// A foldedChild is a child whose segment has a wildcard for values that were folded.
-type foldedChild struct {
-	*trie
-	pattern keyname.SegmentPattern
-	tokens  bool // the values were random tokens
-	rest    bool // they ended in **
+func newTrie() *trie { return &trie{pattern: -1} }
+
+func inOrder(n *trie, segment []byte) int { return bytes.Compare(n.segment, segment) }
+
+func longerFirst(n *trie, segment []byte) int {
+	return cmp.Or(cmp.Compare(len(segment), len(n.segment)), inOrder(n, segment))
 }
 
-func newTrie() *trie { return &trie{row: -1} }
-
-// insert adds the way to a row, unless another has it.
-func (n *trie) insert(s keyname.Shape, row int) {
-	for _, segment := range s.Segments() {
-		n = n.child(segment)
+// insert adds the way to a pattern.
+func (n *trie) insert(shape []byte, pattern int) {
+	for segment := range bytes.SplitSeq(shape, []byte{keyname.MarkSeparator}) {
+		children, order := &n.folds, longerFirst
+		if !keyname.IsFolded(segment) {
+			children, order = &n.literals, inOrder
+			n.filter.Add(segment)
+		}
+		at, found := slices.BinarySearchFunc(*children, segment, order)
+		if !found {
+			*children = slices.Insert(*children, at, newChild(segment))
+		}
+		n = (*children)[at]
 	}
-	if n.row < 0 {
-		n.row = row
-	}
+	n.pattern = pattern
 }
 
-// child returns the child that has the segment, which it makes if need be.
-func (n *trie) child(segment string) *trie {
-	if known := n.literal([]byte(segment)); known != nil {
-		return known
-	}
-	if at := slices.IndexFunc(n.folds, func(f foldedChild) bool { return f.segment == segment }); at >= 0 {
-		return n.folds[at].trie
-	}
-	child := &trie{segment: segment, row: -1}
+func newChild(segment []byte) *trie {
+	n := &trie{segment: segment, pattern: -1, tokens: bytes.IndexByte(segment, keyname.MarkToken) >= 0}
 	if keyname.IsFolded(segment) {
-		n.addFold(child)
-		return child
+		stars := bytes.ReplaceAll(bytes.TrimSuffix(segment, []byte(keyname.Rest)), []byte{keyname.MarkToken}, []byte{keyname.MarkAny})
+		n.runs = bytes.Split(stars, []byte{keyname.MarkAny})
 	}
-	n.filter.Add([]byte(segment))
-	switch {
-	case n.index != nil:
-		n.index[segment] = child
-	case len(n.literals) < maxUnindexed:
-		n.literals = append(n.literals, child)
-	default:
-		n.index = map[string]*trie{segment: child}
-		for _, literal := range n.literals {
-			n.index[literal.segment] = literal
-		}
-		n.literals = nil
-	}
-	return child
+	return n
 }
 
-func (n *trie) addFold(child *trie) {
-	stars := strings.NewReplacer(string(keyname.MarkToken), string(keyname.MarkAny), keyname.Rest, "").Replace(child.segment)
-	n.folds = append(n.folds, foldedChild{
-		trie: child, pattern: bytes.Split([]byte(stars), []byte{keyname.MarkAny}),
-		tokens: strings.IndexByte(child.segment, keyname.MarkToken) >= 0, rest: keyname.EndsInRest(child.segment),
-	})
-	slices.SortFunc(n.folds, func(a, b foldedChild) int {
-		return cmp.Or(cmp.Compare(len(b.segment), len(a.segment)), cmp.Compare(a.segment, b.segment))
-	})
-}
-
-func (n *trie) literal(segment []byte) *trie {
-	if n.index != nil {
-		return n.index[string(segment)]
+// find returns the pattern for a shape, or -1. At each segment, it prefers the way with the most fixed text.
+//
+// Patterns that were made from only some of the shapes call for caution. It then never turns
+// back from a literal, and gives a wildcard no value of another kind than it was made from.
+func (n *trie) find(shape []byte, cautious bool) int {
+	segment := shape
+	if end := bytes.IndexByte(shape, keyname.MarkSeparator); end >= 0 { //nolint:modernize // bytes.Cut costs each segment another call
+		segment = shape[:end]
 	}
-	for _, child := range n.literals {
-		if child.segment == string(segment) {
-			return child
-		}
-	}
-	return nil
-}
-
-func (f *foldedChild) matches(segment []byte) bool {
-	return keyname.EndsInRest(segment) == f.rest && (len(f.segment) == 1 || f.pattern.Match(segment))
-}
-
-func cutSegment(marked []byte) (segment, after []byte, more bool) {
-	end := bytes.IndexByte(marked, keyname.MarkSeparator) //nolint:modernize // bytes.Cut costs each segment another call
-	if end < 0 {
-		return marked, nil, false
-	}
-	return marked[:end], marked[end+1:], true
-}
-
-// find returns the row for a shape, or -1. At each segment, it prefers the way with the most fixed text.
-func (n *trie) find(marked []byte) int {
-	segment, after, more := cutSegment(marked)
 	try := func(child *trie) int {
-		if more {
-			return child.find(after)
+		if len(segment) < len(shape) {
+			return child.find(shape[len(segment)+1:], cautious)
 		}
-		return child.row
+		return child.pattern
 	}
-	row := -1
-	if child := n.literal(segment); child != nil {
-		row = try(child)
-	}
-	for i := 0; row < 0 && i < len(n.folds); i++ {
-		if n.folds[i].matches(segment) {
-			row = try(n.folds[i].trie)
+	if n.filter.MayHave(segment) {
+		if at, found := slices.BinarySearchFunc(n.literals, segment, inOrder); found {
+			if pattern := try(n.literals[at]); pattern >= 0 || cautious {
+				return pattern
+			}
 		}
 	}
-	return row
-}
-
-// follow is a stricter find, for routes that were made from only some of the shapes. It never turns
-// back from a literal, and gives a wildcard no value of another kind than those that it was made from.
-func (n *trie) follow(marked []byte) int {
-	for {
-		segment, after, more := cutSegment(marked)
-		var next *trie
-		if n.filter.MayHave(segment) {
-			next = n.literal(segment)
-		}
-		switch {
-		case next == nil:
-			return n.followFolds(segment, after, more)
-		case !more:
-			return next.row
-		}
-		n, marked = next, after
-	}
-}
-
-func (n *trie) followFolds(segment, after []byte, more bool) int {
-	if string(segment) == keyname.Identifier {
-		return -1
-	}
-	for i := range n.folds {
-		f := &n.folds[i]
-		if more && f.isLeaf() || !f.matches(segment) || f.tokens && len(segment) < keyname.MinLongToken && keyname.IsPlain(segment) {
-			continue
-		}
-		row := f.row
-		if more {
-			row = f.follow(after)
-		}
-		if row >= 0 {
-			return row
+	for _, fold := range n.folds {
+		if fold.takes(segment) && (!cautious || fold.isLike(segment)) {
+			if pattern := try(fold); pattern >= 0 {
+				return pattern
+			}
 		}
 	}
 	return -1
 }
 
-func (n *trie) isLeaf() bool { return n.filter == 0 && len(n.folds) == 0 }
+func (n *trie) takes(segment []byte) bool {
+	return keyname.EndsInRest(segment) == keyname.EndsInRest(n.segment) && (len(n.segment) == 1 || n.runs.Match(segment))
+}
+
+func (n *trie) isLike(segment []byte) bool {
+	return string(segment) != keyname.Identifier && (!n.tokens || len(segment) >= keyname.MinLongToken || !keyname.IsPlain(segment))
+}
