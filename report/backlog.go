@@ -35,9 +35,9 @@ func (b *Backlog) IsStuck() bool {
 type GroupBacklog struct {
 	DB int `json:"db"`
 	KeyName
-	Source  string `json:"source"`
-	Entries int64  `json:"entries"` // in the stream
-	Group   string `json:"group"`   // escaped for display, and cut at MaxExcerptBytes
+	Source  Shard `json:"source"`
+	Entries int64 `json:"entries"` // in the stream
+	Group   Part  `json:"group"`   // escaped for display, and cut at MaxExcerptBytes
 	Backlog
 }
 

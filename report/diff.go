@@ -37,7 +37,7 @@ func (c *Change) Growth() int64 {
 
 // A TypeChange is the Change in the keys of one type.
 type TypeChange struct {
-	Type string `json:"type"`
+	Type string `json:"type" redact:"safe"`
 	Change
 }
 
@@ -50,8 +50,8 @@ type DatabaseChange struct {
 // A FamilyChange is the Change in one family. Where the sides folded their
 // keys differently, it covers all the rows that its pattern takes in.
 type FamilyChange struct {
-	Pattern string `json:"pattern"`
-	Status  Status `json:"status"`
+	Pattern Pattern `json:"pattern"`
+	Status  Status  `json:"status"`
 	// Approximate says that either side may count some of these keys in a broader row.
 	Approximate bool `json:"approximate"`
 	Change

@@ -27,7 +27,7 @@ func (p EvictionPolicy) GoesBy() Missing {
 type Eviction struct {
 	Policy EvictionPolicy `json:"policy"`
 	// Source is the server that is nearest to refusing writes. The next three fields are about it.
-	Source         string `json:"source"`
+	Source         string `json:"source" redact:"safe"`
 	MaxMemoryBytes int64  `json:"maxmemory_bytes"`
 	// UnevictableBytes is what it still uses once it has evicted all that it may: keys, tables and overhead.
 	UnevictableBytes int64 `json:"unevictable_bytes"`

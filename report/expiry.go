@@ -20,7 +20,7 @@ type ExpiryPeak struct {
 
 // A FamilyShare is the part of some keys that one family has, from 0 to 1.
 type FamilyShare struct {
-	Pattern string  `json:"pattern"`
+	Pattern Pattern `json:"pattern"`
 	Share   float64 `json:"share"`
 }
 

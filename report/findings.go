@@ -12,16 +12,16 @@ type Findings struct {
 	// Strict says that warnings fail too.
 	Strict bool `json:"strict"`
 	// Owner, if not empty, is the only owner whose findings are given.
-	Owner string `json:"owner"`
+	Owner string `json:"owner" redact:"safe"`
 	// Findings are in this order: errors first, then by rule, then most keys first.
 	Findings []Finding `json:"findings"`
 	// Rules names the rules that were in force, broken or not.
-	Rules []string `json:"rules"`
+	Rules []string `json:"rules" redact:"safe"`
 
 	Sources     []CheckedSource `json:"sources"`
 	Keys        int64           `json:"keys"`         // the keys that were checked
 	MemoryBytes int64           `json:"memory_bytes"` // their memory
-	Filters     []string        `json:"filters"`      // as in Settings
+	Filters     Selection       `json:"filters"`
 	// Masked and Redacted say how names are hidden, as in Settings.
 	Masked   bool `json:"masked,omitempty"`
 	Redacted bool `json:"redacted,omitempty"`
@@ -39,21 +39,21 @@ func (f *Findings) Fails(level Level) bool {
 
 // A CheckedSource is one dump of a check.
 type CheckedSource struct {
-	Name    string     `json:"name"`
+	Name    string     `json:"name" redact:"safe"`
 	SavedAt *time.Time `json:"saved_at"` // null before Redis 3.2
 }
 
 // A Finding is one rule, broken by one family or by the data set as a whole.
 type Finding struct {
-	Rule  string `json:"rule"`
+	Rule  string `json:"rule" redact:"safe"`
 	Level Level  `json:"level"`
-	Owner string `json:"owner"` // empty if the policy names none
+	Owner string `json:"owner" redact:"safe"` // empty if the policy names none
 	// Pattern is the policy's family, or else the one that a report would show.
 	// It is empty if the finding is about the whole data set.
-	Pattern  string `json:"pattern"`
-	Declared bool   `json:"-"` // the policy names the family
+	Pattern  Pattern `json:"pattern"`
+	Declared bool    `json:"-"` // the policy names the family
 	// Library is as in a Family.
-	Library string `json:"library,omitempty"`
+	Library string `json:"library,omitempty" redact:"safe"`
 	// Approximate says that more keys of this family may be counted in a broader finding of the same rule.
 	Approximate bool `json:"approximate"`
 	// Keys counts the keys that break the rule, each in exactly one of the rule's
@@ -66,9 +66,9 @@ type Finding struct {
 	Families []FamilyShare `json:"families,omitempty"`
 
 	// Message is Problem, Advice and Owner together. None of the three holds a key name.
-	Message string `json:"message"`
-	Problem string `json:"problem"`
-	Advice  string `json:"advice"`
+	Message string `json:"message" redact:"safe"`
+	Problem string `json:"problem" redact:"safe"`
+	Advice  string `json:"advice" redact:"safe"`
 }
 
 // IsWhole reports whether the finding is about the whole data set.

@@ -5,8 +5,8 @@ type Key struct {
 	DB int `json:"db"`
 	KeyName
 
-	Type                string `json:"type"`
-	Encoding            string `json:"encoding"`
+	Type                string `json:"type" redact:"safe"`
+	Encoding            string `json:"encoding" redact:"safe"`
 	Elements            int64  `json:"elements"`
 	ValueBytes          int64  `json:"value_bytes"`
 	DumpBytes           int64  `json:"dump_bytes"`
@@ -15,11 +15,11 @@ type Key struct {
 	LargestElementBytes int64  `json:"largest_element_bytes"`
 	Big                 bool   `json:"big"`
 	// Library and Format decide what can be done about a big key. They are given where they are known.
-	Library string      `json:"library,omitempty"`
+	Library string      `json:"library,omitempty" redact:"safe"`
 	Format  ValueFormat `json:"format,omitempty"` // of a string
 
-	Slot        int    `json:"slot"`
-	Source      string `json:"source"`
+	Slot        Slot   `json:"slot"`
+	Source      Shard  `json:"source"`
 	ExpiresAtMs *int64 `json:"expires_at_ms"`
 	IdleSeconds *int64 `json:"idle_seconds"`
 	LFUCounter  *int64 `json:"lfu_counter"`
@@ -51,6 +51,6 @@ type Rankings struct {
 
 // TypeRankings are the Rankings among the keys of one type.
 type TypeRankings struct {
-	Type string `json:"type"`
+	Type string `json:"type" redact:"safe"`
 	Rankings
 }

@@ -77,9 +77,9 @@ type ElementDiff struct {
 type ElementDifference struct {
 	Kind ElementKind `json:"kind"`
 	// Name is that of a field, member or group, or a JSON path. It is printable, and cut at MaxExcerptBytes.
-	Name string `json:"name,omitempty"`
+	Name Part `json:"name,omitempty"`
 	// Position is an index in a list or array, or an ID in a stream.
-	Position string `json:"position,omitempty"`
+	Position string `json:"position,omitempty" redact:"safe"`
 	Difference
 }
 

@@ -1,10 +1,30 @@
 package report
 
-// Text from a dump has one of the types in this file. That is how it is hidden under --mask and --redact.
+import "strings"
+
+// Text from a dump has one of the types in this file, which is how --mask and --redact find it. They blank
+// any plain string in a result, unless its field has the tag `redact:"safe"`, which declares that it holds nothing
+// from a key. The tag `redact:"drop"` marks what quotes names, and is derived again once those are hidden.
+// Other string types, such as [Status], take only their constants.
 
 // A Pattern names a family, in printable text. In it, * stands for any bytes but the separator,
 // ** for any rest of a name, and a backslash escapes *?[\ or starts \xHH.
-type Pattern = string
+type Pattern string
+
+// IsRemainder reports whether the pattern ends in **.
+func (p Pattern) IsRemainder() bool { return strings.HasSuffix(string(p), "**") }
+
+// A Part is any other name from a dump, in printable text: that of a hash field, a JSON path, a consumer group, a hash tag or an index.
+type Part string
+
+// A Slot is a cluster's slot, which is 14 bits of the checksum of a key's name.
+type Slot int
+
+// A Shard is the Name of the [Source] that holds a key. In a cluster, it follows from the key's slot.
+type Shard string
+
+// A Selection is the flags that chose the keys, quoted for a shell. If it is empty, every key counts.
+type Selection []string
 
 // MaxKeyBytes is where a report cuts a key's name.
 const MaxKeyBytes = 8 << 10
@@ -18,7 +38,7 @@ type KeyName struct {
 	// KeyLength is the length of the whole name, given only if the name is cut at MaxKeyBytes.
 	KeyLength    int64 `json:"key_length,omitempty"`
 	KeyTruncated bool  `json:"key_truncated,omitempty"`
-	// KeyHidden says that a * in Key stands for hidden text. Its row then has no slot and no source.
+	// KeyHidden says that a * in Key stands for hidden text. Its row then has no [Slot] and no [Shard].
 	KeyHidden bool `json:"key_hidden,omitempty"`
 }
 
@@ -29,6 +49,9 @@ func (k *KeyName) Name() []byte {
 	}
 	return []byte(k.Key)
 }
+
+// IsHidden reports whether some of the name is hidden.
+func (k *KeyName) IsHidden() bool { return k.KeyHidden }
 
 // HiddenText stands in a selection for a pattern that could give a name away.
 const HiddenText = "<redacted>"

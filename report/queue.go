@@ -4,8 +4,8 @@ package report
 type Queue struct {
 	DB int `json:"db"`
 	KeyName
-	Source      string `json:"source"`
-	Type        string `json:"type"`
+	Source      Shard  `json:"source"`
+	Type        string `json:"type" redact:"safe"`
 	MemoryBytes int64  `json:"memory_bytes"`
 	// Waiting leaves out the jobs that are scheduled for after the save.
 	Waiting int64 `json:"waiting"`

@@ -7,6 +7,45 @@ import (
 	"strings"
 )
 
+// Settings are the choices that shaped a report. Reports merge only if these agree.
+type Settings struct {
+	Top       int       `json:"top"`
+	Separator string    `json:"separator" redact:"safe"`
+	Depth     int       `json:"depth"` // segments kept in a family's pattern; 0 for all
+	Groups    []Pattern `json:"groups"`
+	// PolicyFile is where the Groups were read from, if all were.
+	PolicyFile string    `json:"policy_file,omitempty" redact:"safe"`
+	Big        BigLimits `json:"big"`
+	// Server is the server that was asked for in place of each dump's own.
+	Server string `json:"server" redact:"safe"`
+	// ServerConfig lists the settings taken from a server's configuration, as "name value".
+	ServerConfig []string `json:"server_config" redact:"safe"`
+	// ServerConfigFile is where they were read from.
+	ServerConfigFile string `json:"server_config_file,omitempty" redact:"safe"`
+	// ServerConfigChanges are those of them that make keys cost other than by default.
+	ServerConfigChanges []string `json:"server_config_changes,omitempty" redact:"safe"`
+	// Allocator is "debian", or empty for the one that servers bundle.
+	Allocator string `json:"allocator,omitempty" redact:"safe"`
+	// AllocatorInferred says that no flag chose it, but the memory that the server used.
+	AllocatorInferred bool      `json:"allocator_inferred,omitempty"`
+	Filters           Selection `json:"filters"`
+	Redacted          bool      `json:"redacted"`
+	// Masked says that tokens and addresses in names are hidden. Redacted hides those and more.
+	Masked bool `json:"masked,omitempty"`
+}
+
+// BigLimits are the sizes above which a key is big. Bytes are value bytes.
+type BigLimits struct {
+	StringBytes     int64 `json:"string_bytes"`
+	Elements        int64 `json:"elements"`
+	CollectionBytes int64 `json:"collection_bytes"`
+}
+
+// DefaultBigLimits returns 10 KiB for a string, and 5,000 elements or 1 MiB for a collection.
+func DefaultBigLimits() BigLimits {
+	return BigLimits{StringBytes: 10 << 10, Elements: 5000, CollectionBytes: 1 << 20}
+}
+
 // DefaultSettings returns those of a plain `rdblens report`.
 func DefaultSettings() Settings {
 	return Settings{Top: 100, Separator: ":", Big: DefaultBigLimits()}

@@ -29,7 +29,7 @@ type KeySplit struct {
 	// DB, Key and Source are as in the key's row.
 	DB     int    `json:"db"`
 	Key    string `json:"key"`
-	Source string `json:"source"`
+	Source Shard  `json:"source"`
 	Split
 	Advice string `json:"advice"` // the same in words, or what suits the key better
 }

@@ -28,13 +28,13 @@ func (s *Stats) Add(other *Stats) {
 
 // TypeStats sum the keys of one type, named as TYPE replies.
 type TypeStats struct {
-	Type string `json:"type"`
+	Type string `json:"type" redact:"safe"`
 	Stats
 }
 
 // EncodingStats sum the keys of one encoding, named as OBJECT ENCODING replies after loading.
 type EncodingStats struct {
-	Encoding string `json:"encoding"`
+	Encoding string `json:"encoding" redact:"safe"`
 	Stats
 }
 
@@ -46,24 +46,24 @@ type DatabaseStats struct {
 
 // OwnerStats sum the keys that a policy gives to one owner. The empty owner has those that it gives to none.
 type OwnerStats struct {
-	Owner string `json:"owner"`
+	Owner string `json:"owner" redact:"safe"`
 	Stats
 }
 
 // SlotStats sum the keys of one cluster slot.
 type SlotStats struct {
-	Slot        int   `json:"slot"`
+	Slot        Slot  `json:"slot"`
 	Keys        int64 `json:"keys"`
 	MemoryBytes int64 `json:"memory_bytes"`
 }
 
 // HashTagStats sum the keys that share a {tag}, and so a slot.
 type HashTagStats struct {
-	Tag         string `json:"tag"` // escaped for display
-	Slot        int    `json:"slot"`
-	Keys        int64  `json:"keys"`
-	MemoryBytes int64  `json:"memory_bytes"`
-	Approximate bool   `json:"approximate"` // the sums may be short
+	Tag         Part  `json:"tag"` // escaped for display
+	Slot        Slot  `json:"slot"`
+	Keys        int64 `json:"keys"`
+	MemoryBytes int64 `json:"memory_bytes"`
+	Approximate bool  `json:"approximate"` // the sums may be short
 	// Hidden says that a * in Tag stands for hidden text. Slot is then 0.
 	Hidden bool `json:"hidden,omitempty"`
 }
@@ -78,7 +78,7 @@ type Histograms struct {
 
 // A Bucket is one bar of a histogram.
 type Bucket struct {
-	Label       string `json:"label"` // such as "under 1h"; a bucket starts where the one before it ends
+	Label       string `json:"label" redact:"safe"` // such as "under 1h"; a bucket starts where the one before it ends
 	Keys        int64  `json:"keys"`
 	MemoryBytes int64  `json:"memory_bytes"`
 }
@@ -92,8 +92,8 @@ const (
 
 // A ProjectedShard sums the keys that would fall in one range of slots, if the data set were a cluster's.
 type ProjectedShard struct {
-	FirstSlot int `json:"first_slot"`
-	LastSlot  int `json:"last_slot"` // inclusive
+	FirstSlot Slot `json:"first_slot"`
+	LastSlot  Slot `json:"last_slot"` // inclusive
 	// Hidden says that the slots are 0, and the shards in order of memory, since a heavy one would tell the slot of a hidden key.
 	Hidden bool `json:"hidden,omitempty"`
 	Stats

@@ -135,7 +135,7 @@ type Range struct {
 // A TrendPoint is the data set at one time.
 type TrendPoint struct {
 	SavedAt            time.Time `json:"saved_at"`
-	Name               string    `json:"name"`
+	Name               string    `json:"name" redact:"safe"`
 	Totals             Stats     `json:"totals"`
 	KeyspaceTableBytes int64     `json:"keyspace_table_bytes"`
 	// LeftOut says why the point counts in no estimate, if it does not.
@@ -160,7 +160,7 @@ const (
 
 // A TrendFamily is one family over time.
 type TrendFamily struct {
-	Pattern     string  `json:"pattern"`
+	Pattern     Pattern `json:"pattern"`
 	MemoryBytes []int64 `json:"memory_bytes"` // one for each point
 	// BytesPerDay is the family's part of the Trend's, of which the rest is that of the tables. It is 0 for one that is gone.
 	BytesPerDay int64 `json:"bytes_per_day"`
@@ -170,7 +170,7 @@ type TrendFamily struct {
 type TrendEvent struct {
 	SavedAt time.Time `json:"saved_at"` // of the first point that shows it
 	Kind    EventKind `json:"kind"`
-	Pattern *string   `json:"pattern,omitempty"` // absent for the whole data set
+	Pattern *Pattern  `json:"pattern,omitempty"` // absent for the whole data set
 	// The memory of the keys, at the point before and at this one.
 	BeforeBytes int64 `json:"before_bytes"`
 	AfterBytes  int64 `json:"after_bytes"`

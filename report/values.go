@@ -13,7 +13,7 @@ type Values struct {
 
 // A ValuePart is a hash field, a stream field or a JSON path, with identifiers folded to *.
 type ValuePart struct {
-	Name  string  `json:"name"`
+	Name  Part    `json:"name"`
 	Share float64 `json:"share"` // of the family's value bytes
 	// SampledKeys counts the keys in the sample that have the part.
 	SampledKeys int64 `json:"sampled_keys"`

@@ -15,7 +15,7 @@ type Write struct {
 // A WriteSummary says what the commands of an append-only file wrote.
 type WriteSummary struct {
 	SchemaVersion int      `json:"schema_version"`
-	Sources       []string `json:"sources"`
+	Sources       []string `json:"sources" redact:"safe"`
 	// First and Last are the timestamps of the writes, or null if they have none.
 	First *time.Time `json:"first"`
 	Last  *time.Time `json:"last"`
@@ -43,7 +43,7 @@ func (s *WriteSums) Add(other *WriteSums) {
 
 // CommandWrites are the writes of one command.
 type CommandWrites struct {
-	Command string `json:"command"`
+	Command string `json:"command" redact:"safe"`
 	WriteSums
 }
 

@@ -34,7 +34,7 @@ func TestSlotsAreDividedAsRedisCliDoes(t *testing.T) {
 	} {
 		var got []int
 		for _, shard := range newAnalysis(t, onShards(len(want))).Report().ProjectedShards {
-			got = append(got, shard.LastSlot)
+			got = append(got, int(shard.LastSlot))
 		}
 		if !slices.Equal(got, want) {
 			t.Errorf("got %v, want %v", got, want)
@@ -55,7 +55,7 @@ func TestEachKeyFallsOnTheShardOfItsSlot(t *testing.T) {
 		next := 0
 		for _, shard := range r.ProjectedShards {
 			var want int64
-			for ; next <= shard.LastSlot; next++ {
+			for ; next <= int(shard.LastSlot); next++ {
 				want += inSlot[next]
 			}
 			if shard.Keys != want || shard.FirstSlot > shard.LastSlot {

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/scan"
 )
 
@@ -40,7 +41,7 @@ func TestFilters(t *testing.T) {
 		for _, k := range rowsOf(t, optionsWith(func(o *Options) { o.Filter = c.filter }), dump) {
 			names = append(names, k.Key)
 		}
-		if parsed, err := scan.ParseFilter(c.filter.Flags()); err != nil || !parsed.Equal(scan.Filter(c.filter)) {
+		if parsed, err := scan.ParseFilter(c.filter.Flags()); err != nil || !parsed.Equal(c.filter) {
 			t.Errorf("%s reads back as %+v, with the error %v", c.flags, parsed, err)
 		}
 		if flags := strings.Join(c.filter.Flags(), " "); flags != c.flags || !slices.Equal(names, strings.Fields(c.want)) {
@@ -66,7 +67,7 @@ func TestBadOptionsNameTheirFlag(t *testing.T) {
 	for flag, change := range map[string]func(*Options){
 		"--top":       func(o *Options) { o.Top = maxTop + 1 },
 		"--separator": func(o *Options) { o.Separator = "" },
-		"--group":     func(o *Options) { o.Groups = []string{"a:**:b"} },
+		"--group":     func(o *Options) { o.Groups = []report.Pattern{"a:**:b"} },
 		"--server":    func(o *Options) { o.Server = "memcached" },
 		"--family":    func(o *Options) { o.Filter.Families = []string{"a?"} },
 		"--regex":     func(o *Options) { o.Filter.Regexps = []string{"("} },

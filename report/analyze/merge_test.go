@@ -29,10 +29,10 @@ func savedAndLoaded(t *testing.T, r *report.Report) *report.Report {
 func TestShardsAddUpAlikeAsDumpsAnalysesAndSavedReports(t *testing.T) {
 	var shards [3][]madeKey
 	for _, k := range manyKeys() {
-		i := keyname.Slot([]byte(k.name)) % len(shards)
+		i := int(keyname.Slot([]byte(k.name))) % len(shards)
 		shards[i] = append(shards[i], k)
 	}
-	o := optionsWith(func(o *Options) { o.Sharded, o.Groups = true, []string{"user:**"} })
+	o := optionsWith(func(o *Options) { o.Sharded, o.Groups = true, []report.Pattern{"user:**"} })
 	together, merged, saved := newAnalysis(t, o), newAnalysis(t, o), newAnalysis(t, o)
 	for i, keys := range shards {
 		name, dump, one, other := fmt.Sprint(i), dumpOf(keys), newAnalysis(t, o), newAnalysis(t, o)
@@ -64,7 +64,7 @@ func TestIncompatibleReportsAreRefused(t *testing.T) {
 	for reason, change := range map[string]func(*Options){
 		"--separator":      func(o *Options) { o.Separator = "/" },
 		"--depth 1":        func(o *Options) { o.Depth = 1 },
-		"--group":          func(o *Options) { o.Groups = []string{"a:*"} },
+		"--group":          func(o *Options) { o.Groups = []report.Pattern{"a:*"} },
 		"--big-elements 7": func(o *Options) { o.Big.Elements = 7 },
 		"--server":         func(o *Options) { o.Server = "valkey-9.1" },
 		"--no-ttl":         func(o *Options) { o.Filter.NoTTL = true },

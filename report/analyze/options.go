@@ -49,8 +49,8 @@ type Options struct {
 
 // Owners say who answers for which keys.
 type Owners struct {
-	ByGroup map[string]string // by the pattern of one of Options.Groups
-	Default string            // for all other keys; may be empty
+	ByGroup map[report.Pattern]string // by the pattern of one of Options.Groups
+	Default string                    // for all other keys; may be empty
 }
 
 // DefaultOptions returns the options of a plain `rdblens report`.

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/family"
 	"github.com/rdblens/rdblens/report/internal/keyname"
 	"github.com/rdblens/rdblens/report/internal/scan"
@@ -15,18 +15,18 @@ import (
 
 // A RowError says that a pattern in [Filter.Rows] is not a row of the report.
 type RowError struct {
-	Pattern string
-	Near    []string // rows that may have been meant
+	Pattern report.Pattern
+	Near    []report.Pattern // rows that may have been meant
 }
 
 func (e *RowError) Error() string {
-	message := "--row " + text.Printable(text.ShellWord(e.Pattern)) + ": the report has no such row"
+	message := "--row " + text.Printable(text.ShellWord(string(e.Pattern))) + ": the report has no such row"
 	if len(e.Near) == 0 {
 		return message
 	}
 	near := make([]string, len(e.Near))
 	for i, row := range e.Near {
-		near[i] = text.ShellWord(row)
+		near[i] = text.ShellWord(string(row))
 	}
 	return fmt.Sprintf("%s; did you mean %s?", message, text.Alternatives(near))
 }
@@ -46,7 +46,7 @@ func (o *Options) FindRows(gather func(Options) (*Analysis, error)) error {
 	rows := a.summary.Classifier()
 	var tests []func(name []byte) bool
 	var missing error
-	for _, row := range o.Filter.Rows {
+	for _, row := range o.selectedRows() {
 		test := rows.Select(row)
 		if test == nil {
 			pattern, err := keyname.CompilePattern(row, o.Separator)
@@ -63,7 +63,6 @@ func (o *Options) FindRows(gather func(Options) (*Analysis, error)) error {
 	return missing
 }
 
-// selector returns the tests that a key must pass.
 // Selector returns the tests that a key must pass.
 func (o *Options) Selector() (scan.Selector, error) {
 	s, err := o.Filter.Compile(o.Separator)
@@ -84,7 +83,14 @@ func (o *Options) Selector() (scan.Selector, error) {
 
 // FamilyOptions makes a group of each selected row, since its keys alone may be too few to fold as they did among all.
 func (o *Options) FamilyOptions() family.Options {
-	rows := slices.DeleteFunc(slices.Clone(o.Filter.Rows), func(pattern string) bool { return strings.HasSuffix(pattern, "**") })
+	rows := slices.DeleteFunc(o.selectedRows(), report.Pattern.IsRemainder)
 	slices.SortFunc(rows, keyname.NarrowerFirst)
 	return family.Options{Separator: o.Separator, Depth: o.Depth, Groups: slices.Concat(o.Groups, rows)}
+}
+
+func (o *Options) selectedRows() (rows []report.Pattern) {
+	for _, row := range o.Filter.Rows {
+		rows = append(rows, report.Pattern(row))
+	}
+	return rows
 }

@@ -180,7 +180,7 @@ func (f *planFlags) surprises(r *report.Report, spared int64) (warnings []report
 		warnings = append(warnings, report.Warning{Message: "the selection spares no key: the plan " + string(action) + "s all that the dump holds"})
 	}
 	named := f.scan.Filter.Families
-	others := slices.DeleteFunc(slices.Clone(r.Families), func(family report.Family) bool { return slices.Contains(named, family.Pattern) })
+	others := slices.DeleteFunc(slices.Clone(r.Families), func(family report.Family) bool { return slices.Contains(named, string(family.Pattern)) })
 	if len(named) > 0 && len(f.scan.Filter.Rows) == 0 && len(others) > 0 && len(others) < len(r.Families) {
 		warnings = append(warnings, report.Warning{Message: fmt.Sprintf(
 			"--family also takes %s that a report may list apart, such as %.200s; --row %.200s takes only the keys of its row",

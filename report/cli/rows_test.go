@@ -92,7 +92,7 @@ func TestPrintedCommandsListTheirRows(t *testing.T) {
 			}
 			rows := map[string]report.Stats{}
 			for nodes := r.Prefixes.Children; len(nodes) > 0; nodes = append(nodes[1:], nodes[0].Children...) {
-				rows["'"+strings.ReplaceAll(nodes[0].Pattern, "'", `'\''`)+"'"], rows[nodes[0].Pattern] = nodes[0].Stats, nodes[0].Stats
+				rows["'"+strings.ReplaceAll(string(nodes[0].Pattern), "'", `'\''`)+"'"], rows[string(nodes[0].Pattern)] = nodes[0].Stats, nodes[0].Stats
 			}
 			data, _ = os.ReadFile(page)
 			commands := rowCommands(t, string(data))

@@ -85,8 +85,9 @@ func (f *scanFlags) defineSettings(flags *pflag.FlagSet, effects report.Effect) 
 		switch p := row.In(&f.Settings).Addr().Interface().(type) {
 		case *string:
 			flags.StringVar(p, row.Flag, *p, row.Usage)
-		case *[]string:
-			flags.StringArrayVar(p, row.Flag, nil, row.Usage)
+		case *[]report.Pattern:
+			add := func(pattern string) ([]report.Pattern, error) { return append(*p, report.Pattern(pattern)), nil }
+			flags.Var(&value[[]report.Pattern]{p: p, kind: "PATTERN", parse: add}, row.Flag, row.Usage)
 		case *int:
 			countFlag(flags, p, row.Flag, row.Usage)
 		case *int64:
@@ -95,6 +96,8 @@ func (f *scanFlags) defineSettings(flags *pflag.FlagSet, effects report.Effect) 
 			} else {
 				countFlag(flags, p, row.Flag, row.Usage)
 			}
+		default:
+			panic("no flag for a setting of the type of --" + row.Flag)
 		}
 	}
 }

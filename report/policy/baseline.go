@@ -3,7 +3,6 @@ package policy
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/compare"
@@ -19,7 +18,7 @@ type baseline struct {
 	samePolicy bool
 }
 
-func (c *Check) readBaseline(r *report.Report, patterns []string) (*baseline, error) {
+func (c *Check) readBaseline(r *report.Report, patterns []report.Pattern) (*baseline, error) {
 	// Growth does not depend on how else a report groups its keys, or on which of them it calls big.
 	ours := c.options.Settings
 	ours.Separator = c.policy.Separator
@@ -31,7 +30,7 @@ func (c *Check) readBaseline(r *report.Report, patterns []string) (*baseline, er
 		whole: r.Totals.MemoryBytes, declared: make([]int64, len(c.declared)),
 		complete: r.Complete, samePolicy: slices.Equal(r.Settings.Groups[:min(len(r.Settings.Groups), len(patterns))], patterns),
 	}
-	known := map[string]bool{}
+	known := map[report.Pattern]bool{}
 	for _, group := range r.Settings.Groups {
 		known[group] = true // even if it had no keys, and so has no row
 	}
@@ -39,7 +38,7 @@ func (c *Check) readBaseline(r *report.Report, patterns []string) (*baseline, er
 		row := &r.Families[i]
 		known[row.Pattern] = known[row.Pattern] || !row.Approximate
 		number := slices.Index(patterns, row.Pattern)
-		if number < 0 && !b.samePolicy && !strings.HasSuffix(row.Pattern, "**") {
+		if number < 0 && !b.samePolicy && !row.Pattern.IsRemainder() {
 			// Read as a name, a row such as user:admin:cart shows that it lies within user:*:cart.
 			number = c.matcher.First(keyname.AsName(row.Pattern))
 		}

@@ -91,8 +91,8 @@ func (c *Check) wholeBreaches(whole *counts) []breach {
 // stormBreaches returns one for each of the worst seconds that breaks the rule.
 // It is about the family that has most of that second's keys, or else about the whole data set.
 func (c *Check) stormBreaches(allKeys int64, familyOf func(name []byte) *checkedFamily) (breaches []breach) {
-	byPattern := map[string]*checkedFamily{}
-	peaks := c.peaks.Rows(func(name []byte) (string, bool) {
+	byPattern := map[report.Pattern]*checkedFamily{}
+	peaks := c.peaks.Rows(func(name []byte) (report.Pattern, bool) {
 		f := familyOf(name)
 		if f == nil {
 			return "", false

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strings"
 
+	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/redact"
 )
 
@@ -25,8 +26,8 @@ func (w *worker) hasCapitalInRest(name []byte, restSegment int) bool {
 }
 
 // hasCapitalInWord reports whether a pattern has a capital outside its wildcards, tokens and addresses.
-func hasCapitalInWord(pattern string) bool {
-	return strings.ContainsFunc(pattern, isCapital) && strings.ContainsFunc(redact.MaskPattern(pattern), isCapital)
+func hasCapitalInWord(pattern report.Pattern) bool {
+	return strings.ContainsFunc(string(pattern), isCapital) && strings.ContainsFunc(redact.MaskPattern(string(pattern)), isCapital)
 }
 
 func isCapital(r rune) bool { return 'A' <= r && r <= 'Z' }

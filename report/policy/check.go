@@ -96,7 +96,7 @@ func NewCheck(p *Policy, o Options) (*Check, error) {
 // declareFamilies takes those of the policy, and after them each --group as a family with no rules of its own.
 func (c *Check) declareFamilies() error {
 	families := slices.Clone(c.policy.Families)
-	named := map[string]bool{}
+	named := map[report.Pattern]bool{}
 	for i := range families {
 		named[families[i].Pattern] = true
 	}
@@ -121,7 +121,7 @@ func (c *Check) declareFamilies() error {
 			shared[resolved] = newKeyRules(resolved)
 		}
 		declared := declaredFamily{policyFamily: f, rules: shared[resolved], hasCapital: hasCapitalInWord(f.Pattern), restSegment: -1}
-		if strings.HasSuffix(f.Pattern, "**") {
+		if f.Pattern.IsRemainder() {
 			declared.restSegment = len(keyname.Segments(f.Pattern, c.policy.Separator)) - 1
 		}
 		c.declared = append(c.declared, declared)

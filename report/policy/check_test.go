@@ -190,14 +190,14 @@ func TestFindingsNameTheFamiliesOfTheReport(t *testing.T) {
 	keys := oddKeys()
 	want, got := map[string]int64{}, map[string]int64{}
 	for _, row := range reportOf(t, keys).Families {
-		want[row.Pattern] = row.NoTTLKeys
+		want[string(row.Pattern)] = row.NoTTLKeys
 	}
 	var total int64
 	for _, finding := range findingsOf(t, Default(), Options{}, keys).Findings {
 		if finding.Rule != "ttl-required" {
 			continue
 		}
-		got[finding.Pattern], total = finding.Keys, total+finding.Keys
+		got[string(finding.Pattern)], total = finding.Keys, total+finding.Keys
 		if len(finding.Examples) == 0 && (finding.Keys >= 1000 || finding.Pattern == "rare:but:heavy") {
 			t.Errorf("%s has no examples", finding.Pattern)
 		}
@@ -226,7 +226,7 @@ func TestExamplesDoNotDependOnTheOrderOfKeys(t *testing.T) {
 	examples := func() map[string][]report.Key {
 		byFinding := map[string][]report.Key{}
 		for _, finding := range findingsOf(t, Default(), Options{}, keys).Findings {
-			byFinding[finding.Rule+" "+finding.Pattern] = finding.Examples
+			byFinding[finding.Rule+" "+string(finding.Pattern)] = finding.Examples
 		}
 		return byFinding
 	}

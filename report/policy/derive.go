@@ -27,7 +27,7 @@ func (c *Check) Derive(f *report.Findings) {
 		if f.Redacted && !r.IsRanked() {
 			finding.Examples = []report.Key{} // examples that were drawn by a hash of their names would tell who they are
 		}
-		if f.Redacted && !strings.ContainsFunc(finding.Pattern, unicode.IsLetter) {
+		if f.Redacted && !strings.ContainsFunc(string(finding.Pattern), unicode.IsLetter) {
 			finding.Library = "" // it would all but spell the name
 		}
 		finding.Advice = r.Advice()
@@ -58,7 +58,7 @@ func (c *Check) sumAlike(findings []report.Finding) []report.Finding {
 		f.Pattern = c.atDepth(f.Pattern)
 		alike = append(alike, f)
 	}
-	return append(apart, report.SumAlike(alike, func(f *report.Finding) string { return f.Rule + " " + f.Pattern }, func(into, from *report.Finding) {
+	return append(apart, report.SumAlike(alike, func(f *report.Finding) string { return f.Rule + " " + string(f.Pattern) }, func(into, from *report.Finding) {
 		into.Keys += from.Keys
 		into.Approximate = into.Approximate || from.Approximate
 		into.Examples, into.StreamGroups = slices.Concat(into.Examples, from.Examples), slices.Concat(into.StreamGroups, from.StreamGroups)
@@ -75,7 +75,7 @@ func (c *Check) atDepth(pattern report.Pattern) report.Pattern {
 	if depth == 0 || len(segments) <= depth {
 		return pattern
 	}
-	return strings.Join(append(segments[:depth], "**"), keyname.EscapeMarks(c.policy.Separator))
+	return report.Pattern(strings.Join(append(segments[:depth], "**"), keyname.EscapeMarks(c.policy.Separator)))
 }
 
 // remedyFor returns, as a sentence, what suits a big collection better than a split. It is empty if nothing does.

@@ -110,7 +110,7 @@ func findingsOf(t testing.TB, p *Policy, o Options, shards ...[]testKey) *report
 	return f
 }
 
-func reportOf(t testing.TB, keys []testKey, groups ...string) *report.Report {
+func reportOf(t testing.TB, keys []testKey, groups ...report.Pattern) *report.Report {
 	t.Helper()
 	o := analyze.DefaultOptions()
 	o.Groups = groups

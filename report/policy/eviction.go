@@ -25,7 +25,7 @@ func (c *Check) run(ctx context.Context, s *scan.Scan, newWorker func() scan.Wor
 	if !c.checksEviction() {
 		return s.Run(ctx, scan.Lanes, newWorker)
 	}
-	oneFamily := family.Options{Separator: c.policy.Separator, Groups: []string{"**"}}
+	oneFamily := family.Options{Separator: c.policy.Separator, Groups: []report.Pattern{"**"}}
 	sums, err := summary.New(summary.Options{Families: oneFamily, Evictor: forecast.NewEvictor(forecast.Limit{}, c.options.Settings)})
 	if err != nil {
 		return err

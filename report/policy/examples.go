@@ -44,7 +44,7 @@ func copyKey(k *scan.Key) *keyCopy {
 		end--
 	}
 	entry.Key = bytes.Clone(entry.Key[:end])
-	copied := &keyCopy{Key: *k, nameLength: len(k.Key), slot: keyname.Slot(k.Key)}
+	copied := &keyCopy{Key: *k, nameLength: len(k.Key), slot: int(keyname.Slot(k.Key))}
 	copied.Entry = &entry
 	if k.Readers != nil {
 		copied.Readers = &scan.Readers{Groups: slices.Clone(k.Readers.Groups)}
@@ -69,7 +69,7 @@ func (e example) isCut() bool { return e.key.nameLength > len(e.Name()) }
 // Row returns the key as a report has it.
 func (e example) Row() report.Key {
 	row := e.key.Row()
-	row.Slot = e.key.slot
+	row.Slot = report.Slot(e.key.slot)
 	if e.isCut() {
 		row.KeyLength, row.KeyTruncated = int64(e.key.nameLength), true
 	}

@@ -1,11 +1,15 @@
 package policy
 
-import "time"
+import (
+	"time"
+
+	"github.com/rdblens/rdblens/report"
+)
 
 // A policyFamily is the keys that have an owner, budgets or exceptions of their own.
 type policyFamily struct {
 	Line    int
-	Pattern string
+	Pattern report.Pattern
 	Owner   string
 
 	// The family's exception is Persistent, and the overrides of rules that are not budgets.

@@ -29,8 +29,8 @@ func Default() *Policy {
 
 // Patterns returns the patterns of the policy's families, in order. A report
 // that has them as its groups can serve as the policy's baseline.
-func (p *Policy) Patterns() []string {
-	patterns := make([]string, len(p.Families))
+func (p *Policy) Patterns() []report.Pattern {
+	patterns := make([]report.Pattern, len(p.Families))
 	for i := range p.Families {
 		patterns[i] = p.Families[i].Pattern
 	}
@@ -55,7 +55,7 @@ func (p *Policy) SetBigLimits(big report.BigLimits) {
 
 // Owners returns who answers for which keys, for a report that has the policy's [Policy.Patterns] as its first groups.
 func (p *Policy) Owners() *analyze.Owners {
-	owners := &analyze.Owners{ByGroup: map[string]string{}, Default: p.Owner}
+	owners := &analyze.Owners{ByGroup: map[report.Pattern]string{}, Default: p.Owner}
 	for _, f := range p.Families {
 		if f.Owner != "" {
 			owners.ByGroup[f.Pattern] = f.Owner

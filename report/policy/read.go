@@ -181,10 +181,10 @@ func (p *Policy) readFamilies(f *field) error {
 		if err != nil {
 			return err
 		}
-		if line, seen := lines[entry.Pattern]; seen {
+		if line, seen := lines[string(entry.Pattern)]; seen {
 			return errorAt(entry.Line, "the family %q is already on line %d, and only the first match counts", entry.Pattern, line)
 		}
-		lines[entry.Pattern] = entry.Line
+		lines[string(entry.Pattern)] = entry.Line
 		p.Families = append(p.Families, entry)
 	}
 	return nil
@@ -250,14 +250,14 @@ func parseSwitch(text string) (bool, error) {
 	return false, fmt.Errorf("%q is neither true nor false", text)
 }
 
-func parsePattern(text string) (string, error) {
+func parsePattern(text string) (report.Pattern, error) {
 	if first, _ := utf8.DecodeRuneInString(text); first == '“' || first == '‘' {
 		return "", fmt.Errorf("%s is in curly quotes; use straight ones", text)
 	}
 	if strings.ContainsFunc(text, unicode.IsControl) {
 		return "", fmt.Errorf(`%q holds a control character; write it as \xHH, in single quotes`, text)
 	}
-	return text, nil
+	return report.Pattern(text), nil
 }
 
 func parseOwner(text string) (string, error) {

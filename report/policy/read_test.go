@@ -102,7 +102,7 @@ families:
   - {pattern: "c:*", rules: *lax}
 `)
 	for i, owner := range []string{"no", "no", ""} {
-		if f := p.Families[i]; f.Pattern != "abc"[i:i+1]+":*" || f.Owner != owner || f.Overrides[ruleBigString].Level != levelOff {
+		if f := p.Families[i]; string(f.Pattern) != "abc"[i:i+1]+":*" || f.Owner != owner || f.Overrides[ruleBigString].Level != levelOff {
 			t.Errorf("family %d is %+v", i, f)
 		}
 	}

@@ -66,7 +66,7 @@ func (f *starterFamily) liesWithin(other *starterFamily) bool {
 
 // isNameable is false for a remainder, and for the family of the empty name.
 func (f *starterFamily) isNameable() bool {
-	return f.Pattern != "" && !strings.HasSuffix(f.Pattern, "**")
+	return f.Pattern != "" && !f.Pattern.IsRemainder()
 }
 
 func (s *starter) writeHead(filters []string) {
@@ -137,7 +137,7 @@ func (s *starter) reach(f *starterFamily, earlier []*starterFamily) *counts {
 		case other == f || !f.matcher.Overlaps(other.matcher) || slices.Contains(earlier, other):
 		case f.Approximate || !f.liesWithin(other):
 			sum.add(&other.counts)
-		case strings.Contains(f.Pattern, "*"):
+		case strings.Contains(string(f.Pattern), "*"):
 			// A broader family holds at most a few keys that f matches. The budget has room for them, but one may be big.
 			sum.offenders.add(&other.counts.offenders)
 		}
@@ -181,7 +181,7 @@ func (s *starter) exceptions(sums *counts) (needed []rule) {
 
 func (s *starter) writeFamily(f *starterFamily, reach *counts) {
 	fmt.Fprintf(s, "\n  - pattern: '%s'    # %s, %s\n    # owner: TEAM\n",
-		strings.ReplaceAll(f.Pattern, "'", "''"), text.Counted(f.counts.keys, "key"), text.Bytes(f.counts.memory))
+		strings.ReplaceAll(string(f.Pattern), "'", "''"), text.Counted(f.counts.keys, "key"), text.Bytes(f.counts.memory))
 	if n := f.counts.offenders[ruleTTLRequired]; n > 0 {
 		fmt.Fprintf(s, "    # persistent: REASON    # %s\n", keyProblem(ruleTTLRequired, nil, n))
 	}

@@ -34,7 +34,7 @@ type Advisor struct {
 
 // New returns an empty Advisor.
 func New() *Advisor {
-	a := &Advisor{samples: values.NewSamples(), packing: packingSums{}, saved: savedAdvice{values: map[string]savedValues{}}}
+	a := &Advisor{samples: values.NewSamples(), packing: packingSums{}, saved: savedAdvice{values: map[report.Pattern]savedValues{}}}
 	for _, sample := range a.findings() {
 		sample.Budget = findingsBytes
 	}

@@ -87,7 +87,7 @@ func (p *pricing) itemOn(kind report.AdviceKind, row int, set values.SampleSet[*
 		item.Facts.Library = string(layout.Library)
 	}
 	if len(set) == 1 && !item.Estimated {
-		item.Pattern = keyname.EscapeMarks(first.name)
+		item.Pattern = report.Pattern(keyname.EscapeMarks(first.name))
 		item.Facts.Key, item.Facts.DB, item.Facts.Group = quote(first.name), first.db, quote(first.group)
 	}
 	return item

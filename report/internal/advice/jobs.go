@@ -179,7 +179,7 @@ func (p *pricing) addJobs(item *report.Advice, store *jobStore, index *finding) 
 		row := p.RowOf([]byte(m.Value.Name))
 		item.Families = append(item.Families, p.familySaving(row, int64(m.StandsFor*float64(m.Value.MemoryBytes))))
 	}
-	item.Pattern = keyname.EscapeMarks(prefix) + "*"
+	item.Pattern = report.Pattern(keyname.EscapeMarks(prefix) + "*")
 	item.Keys, item.Estimated = keys.Count(), true
 	item.SavesBytes += keys.Sum(memoryOf) + p.tableSaving(keys, keys.Count(), keys.Where(expires).Count())
 	return true
@@ -188,7 +188,7 @@ func (p *pricing) addJobs(item *report.Advice, store *jobStore, index *finding) 
 // keptResults prices Celery's results that never expire.
 func (p *pricing) keptResults(row int) []report.Advice {
 	f := &p.report.Families[row]
-	if !strings.Contains(f.Pattern, "celery-task-meta-") || f.NoTTLKeys == 0 {
+	if !strings.Contains(string(f.Pattern), "celery-task-meta-") || f.NoTTLKeys == 0 {
 		return nil
 	}
 	item := p.familyItem(report.AdviceTrim, row, f.NoTTLKeys, f.NoTTLMemoryBytes)

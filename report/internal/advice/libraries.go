@@ -69,8 +69,8 @@ func (p *pricing) isOwn(row int) bool {
 // holdsJobs reports whether a family is named like work, and starts as a queue does. A queue's IDs then point to it.
 func (p *pricing) holdsJobs(row int) bool {
 	pattern, separator := p.report.Families[row].Pattern, p.report.Settings.Separator
-	prefix, _, _ := strings.Cut(pattern, separator)
-	return (namesQueue.MatchString(pattern) || namesWork.MatchString(pattern)) &&
+	prefix, _, _ := strings.Cut(string(pattern), separator)
+	return (namesQueue.MatchString(string(pattern)) || namesWork.MatchString(string(pattern))) &&
 		slices.ContainsFunc(p.queues, func(q report.Queue) bool { return strings.HasPrefix(q.Key, prefix+separator) })
 }
 

@@ -21,7 +21,7 @@ type pricing struct {
 	*Advisor
 	Rows
 	report    *report.Report
-	rows      map[string]int // by pattern
+	rows      map[report.Pattern]int
 	sampled   []values.Family
 	describer *values.Describer
 	libraries *library.Set
@@ -30,7 +30,7 @@ type pricing struct {
 // Advise sets the Advice of r, without its sentences, its Queues, and the Values of its families.
 func (a *Advisor) Advise(r *report.Report, rows Rows) {
 	p := &pricing{
-		Advisor: a, Rows: rows, report: r, rows: map[string]int{}, sampled: a.samples.Divide(r.Families, rows.RowOf),
+		Advisor: a, Rows: rows, report: r, rows: map[report.Pattern]int{}, sampled: a.samples.Divide(r.Families, rows.RowOf),
 		describer: values.NewDescriber(keyname.NewShaper(r.Settings.Separator).Shape), libraries: library.Detect(r.Families),
 	}
 	for row := range r.Families {

@@ -13,7 +13,7 @@ import (
 // savedAdvice is what saved reports bring. They have no samples, so their results are added up.
 type savedAdvice struct {
 	items  []report.Advice
-	values map[string]savedValues // by pattern
+	values map[report.Pattern]savedValues
 }
 
 type savedValues struct {
@@ -44,7 +44,7 @@ func (s *savedAdvice) merge(other *savedAdvice) {
 
 // rowOfPattern returns the row that a saved family is counted in, or -1. Where shards
 // together have folded it into a broader row, its pattern is like a name of that row.
-func (p *pricing) rowOfPattern(pattern string) int {
+func (p *pricing) rowOfPattern(pattern report.Pattern) int {
 	if row, ok := p.rows[pattern]; ok {
 		return row
 	}
@@ -53,7 +53,7 @@ func (p *pricing) rowOfPattern(pattern string) int {
 
 // savedItems returns the saved items, under the patterns that their families have now.
 func (p *pricing) savedItems() []report.Advice {
-	present := func(pattern string) string {
+	present := func(pattern report.Pattern) report.Pattern {
 		if row := p.rowOfPattern(pattern); row >= 0 {
 			return p.report.Families[row].Pattern
 		}

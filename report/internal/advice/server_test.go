@@ -100,7 +100,7 @@ func TestOnlyAGroupThatStoppedReadingIsStuck(t *testing.T) {
 			stuck := map[string]int{}
 			for _, item := range r.Advice {
 				if item.Kind == report.AdviceStuckGroup {
-					stuck[string(item.Facts.Group)]++
+					stuck[item.Facts.Group]++
 				}
 			}
 			for _, g := range r.StreamGroups {

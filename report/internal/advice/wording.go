@@ -80,7 +80,7 @@ func (it item) values() report.Values {
 // heaviestPart returns a sentence, with a space before it, if one part holds most of the family's bytes.
 func (it item) heaviestPart() string {
 	parts := it.values().Parts
-	if len(parts) == 0 || parts[0].Share < 0.5 || strings.Trim(parts[0].Name, "*.[]") == "" {
+	if len(parts) == 0 || parts[0].Share < 0.5 || strings.Trim(string(parts[0].Name), "*.[]") == "" {
 		return ""
 	}
 	return fmt.Sprintf(" The part %s holds %s of their bytes.", parts[0].Name, percent(parts[0].Share))
@@ -116,7 +116,7 @@ func encodingLimits(it item) wording {
 		cost:    "A command scans a packed value, so it takes some microseconds longer. " + afterRestart,
 	}
 	if len(it.Families) > 1 {
-		t.summary += "The new limit is chosen to suit other families too, such as " + it.Families[1].Pattern + ". In all, it"
+		t.summary += "The new limit is chosen to suit other families too, such as " + string(it.Families[1].Pattern) + ". In all, it"
 	} else {
 		t.summary += "The new limit"
 	}

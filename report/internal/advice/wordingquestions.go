@@ -57,9 +57,9 @@ func trim(it item) wording {
 		return trimJobs(it)
 	}
 	noun, elements := strings.Replace(f.Type, "zset", "sorted set", 1), strings.TrimPrefix(text.Elements(2, f.Type), "2 ")
-	subject, kept := "The "+noun+" "+it.Pattern+" has", text.Count(f.Keep)
+	subject, kept := "The "+noun+" "+string(it.Pattern)+" has", text.Count(f.Keep)
 	if f.Key == "" {
-		subject, kept = "The "+text.Counted(it.Keys, "long "+noun)+" of "+it.Pattern+" have", kept+" of each"
+		subject, kept = "The "+text.Counted(it.Keys, "long "+noun)+" of "+string(it.Pattern)+" have", kept+" of each"
 	}
 	t := wording{
 		effort:    report.EffortCommand,

@@ -10,7 +10,7 @@ func SetBaseline(r, baseline *report.Report, name string) error {
 	if err := checkComparable(baseline.Settings, r.Settings); err != nil {
 		return err
 	}
-	changes := map[string]report.FamilyChange{}
+	changes := map[report.Pattern]report.FamilyChange{}
 	r.GoneFamilies = nil
 	for _, change := range diffFamilies(baseline, r) {
 		changes[change.Pattern] = change

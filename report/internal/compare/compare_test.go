@@ -18,7 +18,7 @@ import (
 func diffSide(keysByPattern map[string]int64, folded ...string) *report.Report {
 	r := &report.Report{Complete: true, Settings: report.Settings{Separator: ":", Big: report.DefaultBigLimits()}}
 	for pattern, keys := range keysByPattern {
-		row := report.Family{Pattern: pattern, Stats: report.Stats{Keys: keys, MemoryBytes: 100 * keys}}
+		row := report.Family{Pattern: report.Pattern(pattern), Stats: report.Stats{Keys: keys, MemoryBytes: 100 * keys}}
 		if slices.Contains(folded, pattern) {
 			row.FoldedSegments = []int{1}
 		}
@@ -98,7 +98,7 @@ func TestDiffWarnsOfCausesOutsideTheData(t *testing.T) {
 	before, after := diffSide(nil), diffSide(nil)
 	before.Sources = []report.Source{{SavedAt: new(time.Unix(7200, 0)), MemoryModel: "redis-6.2"}, {MemoryModel: "redis-6.2"}}
 	after.Sources = []report.Source{{SavedAt: new(time.Unix(0, 0)), MemoryModel: "redis-7.2"}}
-	after.Complete, after.Settings.Groups, after.Settings.Top = false, []string{"a:*"}, 3
+	after.Complete, after.Settings.Groups, after.Settings.Top = false, []report.Pattern{"a:*"}, 3
 	d, err := Diff(before, after)
 	if err != nil {
 		t.Fatal(err)

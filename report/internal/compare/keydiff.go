@@ -223,7 +223,7 @@ func (c *Keys) diffElements() *report.ElementDiff {
 	}
 	d.Examples = []report.ElementDifference{}
 	for _, f := range examples.sorted() {
-		e := report.ElementDifference{Kind: elementKinds[f.group], Name: text.Printable(string(f.name[16:])), Difference: *f.Difference}
+		e := report.ElementDifference{Kind: elementKinds[f.group], Name: report.Part(text.Printable(string(f.name[16:]))), Difference: *f.Difference}
 		switch position := (parser.StreamID{Ms: binary.BigEndian.Uint64(f.name), Seq: binary.BigEndian.Uint64(f.name[8:])}); elementKind(f.group) {
 		case itemElement:
 			e.Position = strconv.FormatUint(position.Seq, 10)

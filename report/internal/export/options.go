@@ -44,6 +44,6 @@ func (o *Options) samples(name []byte) bool {
 }
 
 func (o *Options) hasSlotOf(name []byte) bool {
-	slot := keyname.Slot(name)
+	slot := int(keyname.Slot(name))
 	return slices.ContainsFunc(o.Slots, func(r [2]int) bool { return r[0] <= slot && slot <= r[1] })
 }

@@ -12,10 +12,10 @@ import (
 
 // A Pair is one family on both sides of a comparison.
 type Pair struct {
-	Pattern       string
+	Pattern       report.Pattern
 	Approximate   bool
 	Before, After report.Stats
-	Members       []string // the patterns of the rows in it, of either side
+	Members       []report.Pattern // the patterns of the rows in it, of either side
 }
 
 // Align pairs the families of two reports. A row that one side has folded into a broader one joins that

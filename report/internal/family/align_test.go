@@ -28,7 +28,7 @@ func TestAlign(t *testing.T) {
 
 	got := map[string][2]int64{}
 	for _, p := range Align(newTable(t, plain).fill(before.keys).families(), newTable(t, plain).fill(after.keys).families(), ":") {
-		got[p.Pattern] = [2]int64{p.Before.Keys, p.After.Keys}
+		got[string(p.Pattern)] = [2]int64{p.Before.Keys, p.After.Keys}
 	}
 	want := map[string][2]int64{
 		"profile:*:avatar": {40, 400}, "db:shard*:state": {8, 32}, "old:*": {30, 0}, "promo:*": {0, 50}, "*:*": {900, 900},
@@ -41,13 +41,13 @@ func TestAlign(t *testing.T) {
 
 func TestAlignComparesAnApproximateRowWithTheBroaderOne(t *testing.T) {
 	row := func(pattern string, keys int64, approximate bool, folded ...int) report.Family {
-		return report.Family{Pattern: pattern, Approximate: approximate, FoldedSegments: folded, Stats: report.Stats{Keys: keys}}
+		return report.Family{Pattern: report.Pattern(pattern), Approximate: approximate, FoldedSegments: folded, Stats: report.Stats{Keys: keys}}
 	}
 	before := []report.Family{row("t:*:*", 1000, false, 1), row("t:large:*", 43, true), row("lone:*", 5, true)}
 	after := []report.Family{row("t:*:*", 928, false, 1), row("t:large:*", 115, false), row("lone:*", 9, false)}
 	want := []Pair{
-		{"t:*:*", false, report.Stats{Keys: 1043}, report.Stats{Keys: 1043}, []string{"t:*:*", "t:large:*", "t:*:*", "t:large:*"}},
-		{"lone:*", true, report.Stats{Keys: 5}, report.Stats{Keys: 9}, []string{"lone:*", "lone:*"}},
+		{"t:*:*", false, report.Stats{Keys: 1043}, report.Stats{Keys: 1043}, []report.Pattern{"t:*:*", "t:large:*", "t:*:*", "t:large:*"}},
+		{"lone:*", true, report.Stats{Keys: 5}, report.Stats{Keys: 9}, []report.Pattern{"lone:*", "lone:*"}},
 	}
 	if got := Align(before, after, ":"); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)

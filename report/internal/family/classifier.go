@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/keyname"
 	"github.com/rdblens/rdblens/report/internal/text"
 )
@@ -13,7 +14,7 @@ import (
 // A Classifier tells which family of a [Result] counted a key. It is safe for concurrent use.
 type Classifier struct {
 	separator string
-	patterns  []string // of the families
+	patterns  []report.Pattern // of the families
 
 	groups   *keyname.Matcher
 	scanners sync.Pool
@@ -47,12 +48,12 @@ func (c *Classifier) familyOf(shape []byte) int {
 
 // Select returns a test for the names that are counted in the row with this pattern,
 // or in the rows below this branch of the prefix tree. It returns nil if there is neither.
-func (c *Classifier) Select(pattern string) func(name []byte) bool {
+func (c *Classifier) Select(pattern report.Pattern) func(name []byte) bool {
 	wanted, err := keyname.CompilePattern(pattern, c.separator)
 	if err != nil {
 		return nil
 	}
-	selected := c.rowsOf(pattern, wanted)
+	selected := c.rowsOf(string(pattern), wanted)
 	if !slices.Contains(selected, true) {
 		return nil
 	}
@@ -68,7 +69,7 @@ func (c *Classifier) Select(pattern string) func(name []byte) bool {
 // rowsOf tells for each family whether the pattern, which is given as text too, stands for it.
 func (c *Classifier) rowsOf(text string, wanted *keyname.Pattern) []bool {
 	selected := make([]bool, len(c.patterns))
-	if row := slices.Index(c.patterns, text); row >= 0 {
+	if row := slices.Index(c.patterns, report.Pattern(text)); row >= 0 {
 		selected[row] = true
 		return selected
 	}
@@ -86,22 +87,22 @@ func (c *Classifier) rowsOf(text string, wanted *keyname.Pattern) []bool {
 }
 
 // Near returns a few rows that a pattern which is no row may have been meant for, the largest first.
-func (c *Classifier) Near(pattern string) []string {
+func (c *Classifier) Near(pattern report.Pattern) []report.Pattern {
 	const most = 3
 	wanted, err := keyname.CompilePattern(pattern, c.separator)
 	if err != nil {
 		return nil
 	}
 	closest, first := text.Closest(pattern, c.patterns), keyname.Segments(pattern, c.separator)[0]
-	var near []string
-	for _, isNear := range []func(row string) bool{
-		func(row string) bool { return wanted.Match(keyname.AsName(row)) },
-		func(row string) bool {
+	var near []report.Pattern
+	for _, isNear := range []func(row report.Pattern) bool{
+		func(row report.Pattern) bool { return wanted.Match(keyname.AsName(row)) },
+		func(row report.Pattern) bool {
 			p, err := keyname.CompilePattern(row, c.separator)
 			return err == nil && p.Match(keyname.AsName(pattern))
 		},
-		func(row string) bool { return row == closest && closest != "" },
-		func(row string) bool { return strings.HasPrefix(row, strings.TrimRight(first, "*")) },
+		func(row report.Pattern) bool { return row == closest && closest != "" },
+		func(row report.Pattern) bool { return strings.HasPrefix(string(row), strings.TrimRight(first, "*")) },
 	} {
 		for _, row := range c.patterns {
 			if len(near) < most && !slices.Contains(near, row) && isNear(row) {

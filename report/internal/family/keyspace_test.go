@@ -144,7 +144,7 @@ func requireRowsKnown(t interface{ Fatalf(string, ...any) }, r *Result[int64], k
 func counts(families []report.Family) map[string]int64 {
 	keys := map[string]int64{}
 	for _, f := range families {
-		keys[f.Pattern] += f.Keys
+		keys[string(f.Pattern)] += f.Keys
 	}
 	return keys
 }

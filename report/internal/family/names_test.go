@@ -6,6 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
@@ -22,7 +23,7 @@ func nameOf(separator string) *rapid.Generator[string] {
 
 func checkShapeSelects(t interface{ Fatalf(string, ...any) }, name []byte, separator string) {
 	text := string(keyname.NewShaper(separator).Shape(name))
-	pattern, err := keyname.CompilePattern(text, separator)
+	pattern, err := keyname.CompilePattern(report.Pattern(text), separator)
 	if err != nil || !pattern.Match(name) {
 		t.Fatalf("with separator %q, %q has the shape %s, which does not select it (error: %v)", separator, name, text, err)
 	}

@@ -141,7 +141,7 @@ func TestSavedReportsMarkWhatOneOfThemMayHide(t *testing.T) {
 	}
 	got := map[string]bool{}
 	for _, f := range table.families() {
-		got[f.Pattern] = f.Approximate
+		got[string(f.Pattern)] = f.Approximate
 	}
 	if want := map[string]bool{"t:*:*": false, "t:inboth:*": false, "t:large:*": true, "elsewhere:*": false}; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)

@@ -30,12 +30,12 @@ func Arrange(families []report.Family, separator string) report.Prefix {
 }
 
 func largerFirst(a, b report.Family) int {
-	return cmp.Or(cmp.Compare(b.MemoryBytes, a.MemoryBytes), strings.Compare(a.Pattern, b.Pattern))
+	return cmp.Or(cmp.Compare(b.MemoryBytes, a.MemoryBytes), cmp.Compare(a.Pattern, b.Pattern))
 }
 
 // prefixNode returns the node that adds name to the text before it.
 func prefixNode(before, name string, leaves []leaf) report.Prefix {
-	node := report.Prefix{Name: name, Pattern: before + name + "**", Children: []report.Prefix{}}
+	node := report.Prefix{Name: name, Pattern: report.Pattern(before + name + "**"), Children: []report.Prefix{}}
 	below := map[string][]leaf{}
 	for _, l := range leaves {
 		node.Add(&l.Stats)
@@ -57,7 +57,7 @@ func prefixNode(before, name string, leaves []leaf) report.Prefix {
 		node.Children = append(node.Children, child)
 	}
 	slices.SortFunc(node.Children, func(a, b report.Prefix) int {
-		return cmp.Or(cmp.Compare(b.MemoryBytes, a.MemoryBytes), strings.Compare(a.Pattern, b.Pattern), strings.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(b.MemoryBytes, a.MemoryBytes), cmp.Compare(a.Pattern, b.Pattern), strings.Compare(a.Name, b.Name))
 	})
 	return node
 }

@@ -37,7 +37,7 @@ func (s *keyStats) merge(other *keyStats) {
 	s.approximate = s.approximate || other.approximate
 }
 
-func (s *keyStats) family(pattern string) report.Family {
+func (s *keyStats) family(pattern report.Pattern) report.Family {
 	return report.Family{Pattern: pattern, Approximate: s.approximate, Types: s.types.names(), LargestKeyBytes: s.largest, Stats: s.Stats}
 }
 

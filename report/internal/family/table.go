@@ -6,14 +6,15 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
 // Options say how names divide into families.
 type Options struct {
 	Separator string
-	Depth     int      // segments kept in a pattern; 0 for all
-	Groups    []string // patterns of families named by hand; the first match wins
+	Depth     int              // segments kept in a pattern; 0 for all
+	Groups    []report.Pattern // patterns of families named by hand; the first match wins
 }
 
 // A Table sums keys by family, in fixed memory. Beside its [report.Stats], each

@@ -185,7 +185,7 @@ func TestEverythingAddsUpUnderAnyBudget(t *testing.T) {
 		}
 		for _, f := range families {
 			got.Add(&f.Stats)
-			if selected := countSelected(t, f.Pattern, k.keys); selected < f.Keys {
+			if selected := countSelected(t, string(f.Pattern), k.keys); selected < f.Keys {
 				t.Fatalf("%s has %d keys, but selects only %d", f.Pattern, f.Keys, selected)
 			}
 		}
@@ -197,7 +197,7 @@ func TestEverythingAddsUpUnderAnyBudget(t *testing.T) {
 }
 
 func countSelected(t *rapid.T, text string, keys []testKey) (count int64) {
-	pattern, err := keyname.CompilePattern(text, ":")
+	pattern, err := keyname.CompilePattern(report.Pattern(text), ":")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -228,7 +228,7 @@ func TestOptions(t *testing.T) {
 	}{
 		{Options{Separator: ":", Depth: 1}, map[string]int64{"user:**": 3, "user": 1, "a/*/b:**": 1}},
 		{Options{Separator: "/", Depth: 2}, map[string]int64{"user:*:cart": 2, "user:*:feed": 1, "user": 1, "a/*/**": 1}},
-		{Options{Separator: ":", Groups: []string{"user:1:**", "user:**", "none:*"}},
+		{Options{Separator: ":", Groups: []report.Pattern{"user:1:**", "user:**", "none:*"}},
 			map[string]int64{"user:1:**": 1, "user:**": 2, "none:*": 0, "user": 1, "a/*/b:c": 1}},
 	} {
 		if got := counts(newTable(t, c.options).fill(keys).families()); !maps.Equal(got, c.want) {

@@ -26,7 +26,7 @@ func TestFourteenNightsWithAnEmptyBackup(t *testing.T) {
 	}
 	first, full := reportOf(0), reportOf(fullNight)
 	memoryOf := func(r *report.Report, pattern string) int64 {
-		return r.Families[slices.IndexFunc(r.Families, func(f report.Family) bool { return f.Pattern == pattern })].MemoryBytes
+		return r.Families[slices.IndexFunc(r.Families, func(f report.Family) bool { return string(f.Pattern) == pattern })].MemoryBytes
 	}
 	for _, empty := range []int{0, 6, 12, 13} {
 		trend := trendOf(t, "--maxmemory", strconv.FormatInt(full.Totals.MemoryBytes+full.KeyspaceTableBytes, 10),
@@ -43,7 +43,7 @@ func TestFourteenNightsWithAnEmptyBackup(t *testing.T) {
 			t.Fatalf("with night %d empty: %+v", empty, trend)
 		}
 		for _, f := range trend.Families {
-			want := float64(memoryOf(full, f.Pattern)-memoryOf(first, f.Pattern)) / fullNight
+			want := float64(memoryOf(full, string(f.Pattern))-memoryOf(first, string(f.Pattern))) / fullNight
 			if math.Abs(float64(f.BytesPerDay)-want) > 0.05*want {
 				t.Errorf("with night %d empty, %s gains %d a day, want %.0f", empty, f.Pattern, f.BytesPerDay, want)
 			}

@@ -50,7 +50,7 @@ func (h *history) isNews(x step, least float64) bool {
 	return size > 0 && size >= least*max(x.before.bytes, x.after.bytes) && size >= leastStepShare*whole && moved >= size*size/2
 }
 
-func (h *history) stepEvents(steps []step, pattern *string, least float64) (events []report.TrendEvent) {
+func (h *history) stepEvents(steps []step, pattern *report.Pattern, least float64) (events []report.TrendEvent) {
 	for _, x := range steps {
 		if !h.isNews(x, least) {
 			continue
@@ -92,7 +92,7 @@ func (h *history) familySteps(families []report.TrendFamily, samples series) (ra
 }
 
 // newAndGone returns when a family appeared and vanished.
-func (h *history) newAndGone(s series, pattern *string) (events []report.TrendEvent) {
+func (h *history) newAndGone(s series, pattern *report.Pattern) (events []report.TrendEvent) {
 	largestShare := 0.0
 	for i, x := range s {
 		largestShare = max(largestShare, x.bytes/float64(max(1, h.memoryAt(x.point))))
@@ -110,7 +110,7 @@ func (h *history) newAndGone(s series, pattern *string) (events []report.TrendEv
 	return events
 }
 
-func (h *history) event(kind report.EventKind, pattern *string, before, after sample) report.TrendEvent {
+func (h *history) event(kind report.EventKind, pattern *report.Pattern, before, after sample) report.TrendEvent {
 	return report.TrendEvent{
 		SavedAt: h.points[after.point].SavedAt, Kind: kind, Pattern: pattern,
 		BeforeBytes: int64(before.bytes), AfterBytes: int64(after.bytes),

@@ -12,7 +12,7 @@ import (
 )
 
 func evictedOf(e *report.Eviction, pattern string) report.EvictedFamily {
-	if i := slices.IndexFunc(e.Families, func(f report.EvictedFamily) bool { return f.Pattern == pattern }); i >= 0 {
+	if i := slices.IndexFunc(e.Families, func(f report.EvictedFamily) bool { return string(f.Pattern) == pattern }); i >= 0 {
 		return e.Families[i]
 	}
 	return report.EvictedFamily{}

@@ -14,8 +14,8 @@ import (
 type Evictor struct {
 	limit    Limit
 	settings report.Settings
-	sample   *keySample       // of every dump so far; nil before the first
-	saved    map[string]*loss // of saved reports, by pattern
+	sample   *keySample               // of every dump so far; nil before the first
+	saved    map[report.Pattern]*loss // of saved reports, by pattern
 	missing  report.Missing
 }
 
@@ -41,7 +41,7 @@ func (l *loss) evicted(isOver bool) *tally {
 
 // NewEvictor returns an Evictor for dumps that are scanned with these settings.
 func NewEvictor(limit Limit, settings report.Settings) *Evictor {
-	return &Evictor{limit: limit, settings: settings, saved: map[string]*loss{}}
+	return &Evictor{limit: limit, settings: settings, saved: map[report.Pattern]*loss{}}
 }
 
 // BeginDump returns what makes the workers for one dump, which is nothing unless it may have keys to evict.
@@ -86,7 +86,7 @@ func (e *Evictor) AddSaved(saved *report.Report) {
 	}
 }
 
-func (e *Evictor) savedLoss(pattern string) *loss {
+func (e *Evictor) savedLoss(pattern report.Pattern) *loss {
 	if e.saved[pattern] == nil {
 		e.saved[pattern] = new(loss)
 	}
@@ -113,7 +113,7 @@ func (e *Evictor) Fill(r *report.Report, rowOf func(name []byte) int) {
 		return
 	}
 	losses := make([]loss, len(r.Families))
-	rows := map[string]int{}
+	rows := map[report.Pattern]int{}
 	for i := range r.Families {
 		rows[r.Families[i].Pattern] = i
 	}

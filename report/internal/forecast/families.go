@@ -15,16 +15,16 @@ import (
 const maxFigures = 400_000
 
 // broader maps a pattern to one that took its keys on some night. It has no cycles.
-type broader map[string]string
+type broader map[report.Pattern]report.Pattern
 
-func (b broader) broadest(pattern string) string {
+func (b broader) broadest(pattern report.Pattern) report.Pattern {
 	for next, ok := b[pattern]; ok; next, ok = b[pattern] {
 		pattern = next
 	}
 	return pattern
 }
 
-func (b broader) join(narrow, broad string) {
+func (b broader) join(narrow, broad report.Pattern) {
 	narrow, broad = b.broadest(narrow), b.broadest(broad)
 	if narrow != broad {
 		b[narrow] = broad
@@ -58,8 +58,8 @@ func hasApproximate(families []report.Family) bool {
 }
 
 // approximate returns the shown names of the families that were approximate on some night, and have joined no broader one.
-func (h *history) approximate(b broader, rename func(pattern string) string) map[string]bool {
-	names := map[string]bool{}
+func (h *history) approximate(b broader, rename func(pattern report.Pattern) report.Pattern) map[report.Pattern]bool {
+	names := map[report.Pattern]bool{}
 	for _, p := range h.points {
 		for _, r := range p.rows {
 			if pattern := r.pattern.Value(); r.approximate && b.broadest(pattern) == pattern {
@@ -71,7 +71,7 @@ func (h *history) approximate(b broader, rename func(pattern string) string) map
 }
 
 func onlyIn(families, others []report.Family) []report.Family {
-	known := make(map[string]bool, len(others))
+	known := make(map[report.Pattern]bool, len(others))
 	for i := range others {
 		known[others[i].Pattern] = true
 	}
@@ -86,10 +86,10 @@ func onlyIn(families, others []report.Family) []report.Family {
 
 // joinCovered joins families to the rows of another night that --group or --depth made to take them.
 func (b broader) joinCovered(families, others []report.Family, separator string) {
-	var patterns []string
+	var patterns []report.Pattern
 	var compiled []*keyname.Pattern
 	for i := range others {
-		if f := &others[i]; f.Group || strings.HasSuffix(f.Pattern, separator+"**") {
+		if f := &others[i]; f.Group || strings.HasSuffix(string(f.Pattern), separator+"**") {
 			if pattern, err := keyname.CompilePattern(f.Pattern, separator); err == nil {
 				patterns, compiled = append(patterns, f.Pattern), append(compiled, pattern)
 			}
@@ -104,16 +104,18 @@ func (b broader) joinCovered(families, others []report.Family, separator string)
 }
 
 // familiesOf returns the memory of the largest families at each point, under the names that rename gives them.
-func (h *history) familiesOf(rename func(pattern string) string) []report.TrendFamily {
-	peaks := map[string]int64{}
+func (h *history) familiesOf(rename func(pattern report.Pattern) report.Pattern) []report.TrendFamily {
+	peaks := map[report.Pattern]int64{}
 	for _, p := range h.points {
 		for _, r := range p.rows {
 			pattern := rename(r.pattern.Value())
 			peaks[pattern] = max(peaks[pattern], r.memoryBytes)
 		}
 	}
-	patterns := slices.SortedFunc(maps.Keys(peaks), func(a, b string) int { return cmp.Or(cmp.Compare(peaks[b], peaks[a]), cmp.Compare(a, b)) })
-	memory := map[string][]int64{restPattern: make([]int64, len(h.points))}
+	patterns := slices.SortedFunc(maps.Keys(peaks), func(a, b report.Pattern) int {
+		return cmp.Or(cmp.Compare(peaks[b], peaks[a]), cmp.Compare(a, b))
+	})
+	memory := map[report.Pattern][]int64{restPattern: make([]int64, len(h.points))}
 	for _, pattern := range patterns[:min(len(patterns), maxFamilies, maxFigures/len(h.points))] {
 		memory[pattern] = make([]int64, len(h.points))
 	}

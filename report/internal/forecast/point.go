@@ -27,7 +27,7 @@ type Point struct {
 }
 
 type row struct {
-	pattern           unique.Handle[string] // most come up every night
+	pattern           unique.Handle[report.Pattern] // most come up every night
 	keys, memoryBytes int64
 	// What family.Align needs beside them.
 	foldedSegments     uint64 // one bit each

@@ -66,7 +66,7 @@ func Of(points []*Point, o Options) (*report.Trend, error) {
 
 // naming returns what each pattern is shown as, and hides the names in t's settings likewise.
 // If any point was masked or redacted, all are.
-func (h *history) naming(t *report.Trend, o Options, broader broader) func(pattern string) string {
+func (h *history) naming(t *report.Trend, o Options, broader broader) func(pattern report.Pattern) report.Pattern {
 	level := o.Hide
 	for _, p := range h.points {
 		level = max(level, redact.LevelOf(p.settings))
@@ -78,8 +78,8 @@ func (h *history) naming(t *report.Trend, o Options, broader broader) func(patte
 	newest := redact.DataSet{Families: h.newest().families(), Separator: t.Settings.Separator}
 	t.Settings = *redact.Hide(&t.Settings, level, newest)
 	hide := redact.Patterns(level, newest)
-	shown := map[string]string{}
-	return func(pattern string) string {
+	shown := map[report.Pattern]report.Pattern{}
+	return func(pattern report.Pattern) report.Pattern {
 		if _, known := shown[pattern]; !known {
 			shown[pattern] = hide(broader.broadest(pattern))
 		}

@@ -18,7 +18,7 @@ func reportOf(families map[string]float64) *report.Report {
 	r := &report.Report{Settings: report.Settings{Separator: ":"}}
 	for pattern, bytes := range families {
 		if stats := (report.Stats{Keys: int64(bytes) / 100, MemoryBytes: int64(bytes)}); stats.Keys > 0 {
-			r.Families = append(r.Families, report.Family{Pattern: pattern, Stats: stats})
+			r.Families = append(r.Families, report.Family{Pattern: report.Pattern(pattern), Stats: stats})
 			r.Totals.Add(&stats)
 		}
 	}
@@ -165,7 +165,7 @@ func TestEvents(t *testing.T) {
 	for _, e := range trend.Events {
 		pattern := "all"
 		if e.Pattern != nil {
-			pattern = *e.Pattern
+			pattern = string(*e.Pattern)
 		}
 		got = append(got, fmt.Sprint(e.SavedAt.Day()-1, " ", e.Kind, " ", pattern))
 	}

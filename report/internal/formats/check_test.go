@@ -22,7 +22,7 @@ func manyFindings(perGroup int, name string) *report.Findings {
 		for rule := range 12 {
 			for i := range perGroup {
 				f.Findings = append(f.Findings, report.Finding{
-					Rule: fmt.Sprint("big-collection", rule), Level: level, Owner: name, Pattern: fmt.Sprint(name, i), Keys: 20_000_000,
+					Rule: fmt.Sprint("big-collection", rule), Level: level, Owner: name, Pattern: report.Pattern(fmt.Sprint(name, i)), Keys: 20_000_000,
 					Examples: []report.Key{{KeyName: report.KeyName{Key: name}, Type: "hash"}, {KeyName: report.KeyName{Key: name}, Type: "string"}},
 					Problem:  "20,000,000 collections are too big.", Advice: strings.Repeat("Split it. ", 11),
 				})

@@ -153,7 +153,7 @@ func testLongNames(t *testing.T, browser chromiumTab) {
 	trend := &report.Trend{DataBytes: 2000, Points: []report.TrendPoint{{SavedAt: savedAtNoon}, {SavedAt: savedAtNoon.AddDate(0, 0, 1)}}}
 	shards := clusterReport()
 	for i, end := range []string{"prices", "stock"} {
-		trend.Families = append(trend.Families, report.TrendFamily{Pattern: start + end, MemoryBytes: []int64{900, 1000}})
+		trend.Families = append(trend.Families, report.TrendFamily{Pattern: report.Pattern(start + end), MemoryBytes: []int64{900, 1000}})
 		shards.Sources[i].Name = strings.Repeat("production-cache-", 4) + end + ".rdb"
 	}
 	var page strings.Builder
@@ -176,7 +176,7 @@ func testColumns(t *testing.T, browser chromiumTab) {
 	r.Advice = []report.Advice{}
 	r.Families[4].LiveSlackBytes, r.Families[0].Library = 1<<20, "express-session"
 	for i, part := range []string{"data.productSearchResults.items[].description", "id"} {
-		r.Families[i].Values = &report.Values{Format: "json", CompressedShare: 0.2, Parts: []report.ValuePart{{Name: part, Share: 0.6}}}
+		r.Families[i].Values = &report.Values{Format: "json", CompressedShare: 0.2, Parts: []report.ValuePart{{Name: report.Part(part), Share: 0.6}}}
 	}
 	p := openPage(t, browser, r)
 	for _, width := range []int64{320, 390, 768} {
@@ -201,7 +201,7 @@ func testAdvice(t *testing.T, browser chromiumTab) {
 	r := shopReport()
 	for i := range int64(15) {
 		r.Advice = append(r.Advice, report.Advice{
-			Kind: report.AdviceEncodingLimits, Pattern: fmt.Sprintf("f%d:*", i+1), SavesBytes: 99_000 - i, AddsBytes: 99_000 - i,
+			Kind: report.AdviceEncodingLimits, Pattern: report.Pattern(fmt.Sprintf("f%d:*", i+1)), SavesBytes: 99_000 - i, AddsBytes: 99_000 - i,
 			Effort: []report.Effort{report.EffortCode, report.EffortConfig}[i%2], How: fmt.Sprintf("CONFIG SET a %d\nCONFIG REWRITE", i+1),
 		})
 	}

@@ -40,7 +40,7 @@ func (m *metricsWriter) Check(f *report.Findings) {
 		shown, _ := group.Head(familiesPerGroup)
 		for _, sum := range sumByPattern(shown) {
 			labels := ownerLabels(&sum)
-			m.sample(sum.Keys, append(labels[:], "pattern", sum.Pattern)...)
+			m.sample(sum.Keys, append(labels[:], "pattern", string(sum.Pattern))...)
 		}
 	}
 }

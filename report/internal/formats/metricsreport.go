@@ -38,7 +38,7 @@ func (m *metricsWriter) Report(r *report.Report) {
 	m.gauge("family_library", "1 for the client library that chose a family's names.")
 	for _, f := range insight.First(r.Families, mostFamilySeries) {
 		if f.Library != "" {
-			m.sample(1, "family", f.Pattern, "library", f.Library)
+			m.sample(1, "family", string(f.Pattern), "library", f.Library)
 		}
 	}
 	m.parts("owner", insight.Owners(r), mostOwnerSeries, statsMetrics[:5])
@@ -163,7 +163,9 @@ func bucketParts(buckets []report.Bucket) (parts []insight.Part) {
 	return parts
 }
 
-func familyPart(f *report.Family) insight.Part { return insight.Part{Name: f.Pattern, Stats: f.Stats} }
+func familyPart(f *report.Family) insight.Part {
+	return insight.Part{Name: string(f.Pattern), Stats: f.Stats}
+}
 
 func projectedParts(r *report.Report) []insight.Part {
 	return insight.Parts(r.ProjectedShards, func(s *report.ProjectedShard) insight.Part {

@@ -26,6 +26,6 @@ func (m *metricsWriter) Trend(t *report.Trend) {
 	}
 	m.gauge("trend_family_daily_growth_bytes", "Growth in a day of the families that change fastest.")
 	for _, f := range insight.First(t.Families, mostFamilies) {
-		m.sample(f.BytesPerDay, "family", f.Pattern)
+		m.sample(f.BytesPerDay, "family", string(f.Pattern))
 	}
 }

@@ -41,15 +41,15 @@ func rendered(t *testing.T, format reportFormat, r *report.Report) string {
 // leafPrefix is a family of strings with no TTL, each of the same size.
 func leafPrefix(name string, keys, bytesEach int64) report.Prefix {
 	memory := keys * bytesEach
-	return report.Prefix{Name: name, Pattern: name, Children: []report.Prefix{}, Stats: report.Stats{
+	return report.Prefix{Name: name, Pattern: report.Pattern(name), Children: []report.Prefix{}, Stats: report.Stats{
 		Keys: keys, Elements: keys, ValueBytes: memory / 2, DumpBytes: memory / 4, MemoryBytes: memory, NoTTLKeys: keys, NoTTLMemoryBytes: memory,
 	}}
 }
 
 func branchPrefix(name string, children ...report.Prefix) report.Prefix {
-	branch := report.Prefix{Name: name, Pattern: name + "**", Children: children}
+	branch := report.Prefix{Name: name, Pattern: report.Pattern(name + "**"), Children: children}
 	for i := range children {
-		children[i].Pattern = name + children[i].Pattern
+		children[i].Pattern = report.Pattern(name) + children[i].Pattern
 		branch.Add(&children[i].Stats)
 	}
 	return branch
@@ -159,11 +159,11 @@ func hostileReport() *report.Report {
 	r.Sources, r.Types, r.Slots = nil, nil, []report.SlotStats{{}}
 	for _, name := range hostileNames {
 		key := stringKey(name, 1<<20)
-		key.Source, key.Encoding = name, name
+		key.Source, key.Encoding = report.Shard(name), name
 		source.Name, source.ServerVersion, source.Stats = name, name, prefixes[0].Stats
 		r.Top.Memory, r.Sources = append(r.Top.Memory, key), append(r.Sources, source)
 		r.Types = append(r.Types, report.TypeStats{Type: name, Stats: source.Stats})
-		r.HashTags = append(r.HashTags, report.HashTagStats{Tag: name, Keys: 2, MemoryBytes: 1 << 20})
+		r.HashTags = append(r.HashTags, report.HashTagStats{Tag: report.Part(name), Keys: 2, MemoryBytes: 1 << 20})
 		r.Warnings = append(r.Warnings, report.Warning{Source: name, Message: name})
 	}
 	r.Totals.BigKeys = r.Totals.Keys

@@ -60,7 +60,7 @@ func familyChanges(r *report.Report) *Insight {
 		}
 		named = append(named, c.Status)
 		size := max(c.Growth(), -c.Growth())
-		found.Detail = found.Detail.Name(c.Pattern).Then(changeWords[c.Status], text.Bytes(size), ".")
+		found.Detail = found.Detail.Name(string(c.Pattern)).Then(changeWords[c.Status], text.Bytes(size), ".")
 		if c.Status == report.StatusGone && Fraction(size, r.Baseline.Totals.MemoryBytes) >= notableChange {
 			found.Severity = report.SeverityWarning
 		}

@@ -26,20 +26,20 @@ const shardsGap = 6 * time.Hour
 type Commands struct {
 	settings *report.Settings
 	sources  []report.Source
-	groups   []string // those that have keys
-	patterns []string // of all rows
+	groups   []report.Pattern // those that have keys
+	patterns []report.Pattern // of all rows
 	inputs   string
 }
 
 // CommandsFor returns the writer of commands on the dumps of r.
 func CommandsFor(r *report.Report) Commands {
 	c := Commands{settings: &r.Settings, sources: r.Sources, inputs: inputsOf(r.Sources)}
-	empty := map[string]bool{}
+	empty := map[report.Pattern]bool{}
 	for i := range r.Families {
 		empty[r.Families[i].Pattern] = r.Families[i].Keys == 0
 		c.patterns = append(c.patterns, r.Families[i].Pattern)
 	}
-	c.groups = slices.DeleteFunc(slices.Clone(r.Settings.Groups), func(group string) bool { return empty[group] })
+	c.groups = slices.DeleteFunc(slices.Clone(r.Settings.Groups), func(group report.Pattern) bool { return empty[group] })
 	return c
 }
 
@@ -88,7 +88,7 @@ func inputWord(s *report.Source) string {
 }
 
 // NoTTLKeysOf lists those of KeysOf that never expire.
-func (c Commands) NoTTLKeysOf(pattern string) string {
+func (c Commands) NoTTLKeysOf(pattern report.Pattern) string {
 	if slices.Contains(c.settings.Filters, "--no-ttl") {
 		return ""
 	}
@@ -96,35 +96,35 @@ func (c Commands) NoTTLKeysOf(pattern string) string {
 }
 
 // KeysOf lists those keys of a row, or of a branch of the prefix tree, that the further flags select.
-func (c Commands) KeysOf(pattern string, flags ...string) string {
+func (c Commands) KeysOf(pattern report.Pattern, flags ...string) string {
 	if c.settings.Redacted { // a redacted row sums several, and no --row names it
 		return ""
 	}
 	// A second --row would widen the selection.
 	filters := slices.DeleteFunc(slices.Clone(c.settings.Filters), isRowFlag)
-	selection := slices.Concat([]string{"--row " + text.ShellWord(pattern)}, filters, flags)
+	selection := slices.Concat([]string{"--row " + text.ShellWord(string(pattern))}, filters, flags)
 	// --row means a row of the whole dump, and the names of a selection may fold in other ways.
 	if len(filters) > 0 && len(filters) == len(c.settings.Filters) && !slices.ContainsFunc(filters, isFamilyFlag) && c.standsAlone(pattern) {
-		selection[0] = "--family " + text.ShellWord(pattern)
+		selection[0] = "--family " + text.ShellWord(string(pattern))
 	}
 	// Any group may change what folds, but in a long list only those that could take the row's keys are worth the room.
 	if line := c.keys(selection, c.groups); line != "" {
 		return line
 	}
-	return c.keys(selection, slices.DeleteFunc(slices.Clone(c.groups), func(group string) bool { return !startAlike(group, pattern) }))
+	return c.keys(selection, slices.DeleteFunc(slices.Clone(c.groups), func(group report.Pattern) bool { return !startAlike(group, pattern) }))
 }
 
 // standsAlone reports whether no other row fits the pattern.
-func (c Commands) standsAlone(pattern string) bool {
+func (c Commands) standsAlone(pattern report.Pattern) bool {
 	compiled, err := keyname.CompilePattern(pattern, c.settings.Separator)
-	return err == nil && !slices.ContainsFunc(c.patterns, func(row string) bool {
+	return err == nil && !slices.ContainsFunc(c.patterns, func(row report.Pattern) bool {
 		return row != pattern && startAlike(row, pattern) && compiled.Match(keyname.AsName(row))
 	})
 }
 
 // startAlike reports whether two patterns agree up to the first wildcard or escape of either.
-func startAlike(a, b string) bool {
-	end := min(strings.IndexAny(a+"*", `*[\`), strings.IndexAny(b+"*", `*[\`))
+func startAlike(a, b report.Pattern) bool {
+	end := min(strings.IndexAny(string(a+"*"), `*[\`), strings.IndexAny(string(b+"*"), `*[\`))
 	return a[:end] == b[:end]
 }
 
@@ -142,7 +142,7 @@ func (c Commands) KeysWith(flag string) string {
 }
 
 // keys words a listing with its selection, and the settings that the selection depends on.
-func (c Commands) keys(selection, groups []string) string {
+func (c Commands) keys(selection []string, groups []report.Pattern) string {
 	if slices.ContainsFunc(selection, func(flag string) bool { return strings.Contains(flag, report.HiddenText) }) {
 		return ""
 	}
@@ -157,7 +157,7 @@ func (c Commands) keys(selection, groups []string) string {
 }
 
 // flags returns those of the report's settings that have one of the effects and are not the default.
-func (c Commands) flags(effects report.Effect, groups []string) (flags []string) {
+func (c Commands) flags(effects report.Effect, groups []report.Pattern) (flags []string) {
 	s, defaults := *c.settings, report.DefaultSettings()
 	s.Groups, s.ServerConfig = groups, nil
 	if s.PolicyFile != "" && effects&report.OnGroups != 0 {
@@ -184,8 +184,8 @@ func (c Commands) Show(k *report.Key) string {
 	case k.KeyHidden, k.KeyTruncated:
 		return c.find(k)
 	}
-	source := &report.Source{Name: k.Source}
-	if i := slices.IndexFunc(c.sources, func(s report.Source) bool { return s.Name == k.Source }); i >= 0 {
+	source := &report.Source{Name: string(k.Source)}
+	if i := slices.IndexFunc(c.sources, func(s report.Source) bool { return s.Name == string(k.Source) }); i >= 0 {
 		source = &c.sources[i]
 	}
 	return c.show(text.Quote(k.Name()), k.DB, readingFlags(*source)+inputWord(source))

@@ -10,11 +10,11 @@ func TestOfferedCommands(t *testing.T) {
 	plain := CommandsFor(&report.Report{Sources: []report.Source{{Name: "dump.rdb"}}, Settings: report.Settings{Separator: ":", Big: report.DefaultBigLimits()}})
 	custom := &report.Report{Sources: []report.Source{{Name: "backup/7000.rdb"}, {Name: "-last night.rdb"}}}
 	custom.Settings = report.Settings{
-		Separator: "|", Filters: []string{"--family 'a|**'", "--db 2"}, Depth: 2, Groups: []string{"b|*"}, Server: "valkey-9.1",
+		Separator: "|", Filters: []string{"--family 'a|**'", "--db 2"}, Depth: 2, Groups: []report.Pattern{"b|*"}, Server: "valkey-9.1",
 		Big: report.BigLimits{StringBytes: 1, Elements: 2, CollectionBytes: 3},
 	}
 	const customEnd = " --server valkey-9.1 backup/7000.rdb './-last night.rdb'"
-	owned := CommandsFor(&report.Report{Sources: []report.Source{{Name: "dump.rdb"}}, Settings: report.Settings{Separator: ":", Groups: []string{"a:*", "b:*"}, PolicyFile: "my rules.yaml"}})
+	owned := CommandsFor(&report.Report{Sources: []report.Source{{Name: "dump.rdb"}}, Settings: report.Settings{Separator: ":", Groups: []report.Pattern{"a:*", "b:*"}, PolicyFile: "my rules.yaml"}})
 	redacted := CommandsFor(&report.Report{Settings: report.Settings{Separator: ":", Redacted: true}})
 	dashed := report.Key{DB: 4, KeyName: report.KeyName{Key: "-x"}, Source: "dump.rdb"}
 	for _, c := range [][2]string{

@@ -47,7 +47,7 @@ func eviction(r *report.Report) *Insight {
 	case reason != "":
 		found.Detail = found.Detail.Then(" Which keys go first is not known: ", reason, ".")
 	case keys > 0 && !e.WritesFail:
-		found.Detail = found.Detail.Then(" The family that loses most is ").Name(e.Families[0].Pattern).Then(".")
+		found.Detail = found.Detail.Then(" The family that loses most is ").Name(string(e.Families[0].Pattern)).Then(".")
 	}
 	return found
 }

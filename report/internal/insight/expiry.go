@@ -32,7 +32,7 @@ func expiryStorm(r *report.Report) *Insight {
 		if peak.Families[0].Share == 1 {
 			lead = ", all in "
 		}
-		detail = detail.Then(lead).Name(peak.Families[0].Pattern)
+		detail = detail.Then(lead).Name(string(peak.Families[0].Pattern))
 	}
 	return &Insight{
 		Severity: report.SeverityWarning,

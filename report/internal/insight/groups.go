@@ -18,7 +18,7 @@ func stuckGroups(r *report.Report) *Insight {
 		if i > 0 {
 			found.Detail = found.Detail.Then(" ")
 		}
-		found.Detail = found.Detail.Name(g.Group).Then(" on ").Name(text.KeyName(g.KeyRow())).Then(" ", describeBacklog(&g.Backlog), ".")
+		found.Detail = found.Detail.Name(string(g.Group)).Then(" on ").Name(text.KeyName(g.KeyRow())).Then(" ", describeBacklog(&g.Backlog), ".")
 	}
 	return found
 }

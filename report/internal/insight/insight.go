@@ -65,9 +65,9 @@ func ledBy(p text.Phrase, r *report.Report, total int64, format func(int64) stri
 	case most == 0 || len(r.Families) == 1 || f.Pattern == "**":
 		return p.Then(".")
 	case most == total:
-		return p.Then(", all in ").Name(f.Pattern).Then(".")
+		return p.Then(", all in ").Name(string(f.Pattern)).Then(".")
 	default:
-		return p.Then(", led by ").Name(f.Pattern).Then(" (", format(most), ").")
+		return p.Then(", led by ").Name(string(f.Pattern)).Then(" (", format(most), ").")
 	}
 }
 

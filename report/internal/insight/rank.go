@@ -97,9 +97,9 @@ func identityOf(item *report.Advice) identity {
 	case item.Kind == report.AdviceEncodingLimits:
 		return identity{kind: item.Kind, settings: strings.Join(slices.Sorted(maps.Keys(item.Settings)), " ")}
 	case item.Kind == report.AdviceTrim && f.JobState == "":
-		return identity{kind: item.Kind, pattern: item.Pattern, key: f.Key, typ: f.Type, db: f.DB}
+		return identity{kind: item.Kind, pattern: string(item.Pattern), key: f.Key, typ: f.Type, db: f.DB}
 	}
-	return identity{kind: item.Kind, pattern: item.Pattern, key: f.Key, group: f.Group, job: f.JobState, db: f.DB}
+	return identity{kind: item.Kind, pattern: string(item.Pattern), key: f.Key, group: f.Group, job: f.JobState, db: f.DB}
 }
 
 // JoinAdvice returns a new list, in which the items that are one piece of advice are added up.
@@ -153,7 +153,7 @@ func compareNumbers(a, b string) int {
 
 // SumSavings returns a new list with each family once, largest first, and no more than an item holds.
 func SumSavings(savings []report.FamilySaving) []report.FamilySaving {
-	sums := map[string]int64{}
+	sums := map[report.Pattern]int64{}
 	for _, s := range savings {
 		sums[s.Pattern] += s.SavesBytes
 	}

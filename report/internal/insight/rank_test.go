@@ -11,8 +11,8 @@ const mb = 1 << 20
 
 func item(kind report.AdviceKind, effort report.Effort, pattern string, saves int64) report.Advice {
 	return report.Advice{
-		Kind: kind, Effort: effort, Pattern: pattern, Keys: 1, SavesBytes: saves,
-		Families: []report.FamilySaving{{Pattern: pattern, SavesBytes: saves}},
+		Kind: kind, Effort: effort, Pattern: report.Pattern(pattern), Keys: 1, SavesBytes: saves,
+		Families: []report.FamilySaving{{Pattern: report.Pattern(pattern), SavesBytes: saves}},
 	}
 }
 
@@ -20,7 +20,7 @@ func item(kind report.AdviceKind, effort report.Effort, pattern string, saves in
 func ranked(items ...report.Advice) *report.Report {
 	r := &report.Report{Advice: items, Totals: report.Stats{MemoryBytes: 200 * mb}}
 	for _, pattern := range []string{"a", "b"} {
-		r.Families = append(r.Families, report.Family{Pattern: pattern, Stats: report.Stats{MemoryBytes: 100 * mb}})
+		r.Families = append(r.Families, report.Family{Pattern: report.Pattern(pattern), Stats: report.Stats{MemoryBytes: 100 * mb}})
 	}
 	OrderAdvice(r)
 	return r

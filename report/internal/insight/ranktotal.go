@@ -17,8 +17,8 @@ var rivals = [][]report.AdviceKind{
 // A total adds up items that may overlap, which they do only within a family.
 // There, each kind frees its share of what the others leave, unless they are rivals.
 type total struct {
-	memory map[string]int64 // of each family, with its part of the keyspace tables
-	shares map[string]shares
+	memory map[report.Pattern]int64 // of each family, with its part of the keyspace tables
+	shares map[report.Pattern]shares
 	left   int64 // of the whole memory
 }
 
@@ -27,7 +27,7 @@ type shares map[report.AdviceKind]float64
 
 // newTotal returns an empty total of advice on r.
 func newTotal(r *report.Report) *total {
-	t := &total{memory: map[string]int64{}, shares: map[string]shares{}, left: WholeMemory(r)}
+	t := &total{memory: map[report.Pattern]int64{}, shares: map[report.Pattern]shares{}, left: WholeMemory(r)}
 	tableBytesPerKey := float64(r.KeyspaceTableBytes) / float64(max(1, r.Totals.Keys))
 	for i := range r.Families {
 		f := &r.Families[i]

@@ -97,6 +97,6 @@ func heavyHashTag(r *report.Report) *Insight {
 	return &Insight{
 		Severity: report.SeverityWarning,
 		Headline: "One hash tag holds " + text.Share(tag.MemoryBytes, r.Totals.MemoryBytes) + " of memory",
-		Detail:   text.Say().Name("{"+tag.Tag+"}").Then(" pins ", text.Counted(tag.Keys, "key"), " to ", slot, ", so no resharding can spread them."),
+		Detail:   text.Say().Name(string("{"+tag.Tag+"}")).Then(" pins ", text.Counted(tag.Keys, "key"), " to ", slot, ", so no resharding can spread them."),
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/rdblens/rdblens/report"
 )
 
 func TestMatcherAgreesWithPatterns(t *testing.T) {
@@ -17,7 +19,7 @@ func TestMatcherAgreesWithPatterns(t *testing.T) {
 		}
 		var patterns []*Pattern
 		for range 30 {
-			if p, err := CompilePattern(text("a", "b", ":", "*", "*", "[*]"), separator); err == nil {
+			if p, err := CompilePattern(report.Pattern(text("a", "b", ":", "*", "*", "[*]")), separator); err == nil {
 				patterns = append(patterns, p)
 			}
 		}
@@ -37,7 +39,7 @@ func BenchmarkMatcher(b *testing.B) {
 		for _, count := range []int{2, 2000} {
 			patterns := make([]*Pattern, count)
 			for i := range patterns {
-				patterns[i], _ = CompilePattern(fmt.Sprintf(format, i), ":")
+				patterns[i], _ = CompilePattern(report.Pattern(fmt.Sprintf(format, i)), ":")
 			}
 			matcher, name := NewMatcher(patterns), []byte(strings.ReplaceAll(fmt.Sprintf(format, count-1), "*", "10086"))
 			b.Run(fmt.Sprintf("pattern=%s/count=%d", format, count), func(b *testing.B) {

@@ -3,6 +3,8 @@ package keyname
 import (
 	"slices"
 	"testing"
+
+	"github.com/rdblens/rdblens/report"
 )
 
 // Short patterns overlap only if some short name shows it, so every pair can be tried on every name.
@@ -19,7 +21,7 @@ func TestOverlapsAgreesWithMatching(t *testing.T) {
 	names := spell("ab:", 5)
 	patterns := map[string]*Pattern{}
 	for _, text := range spell("ab:*", 3) {
-		if p, err := CompilePattern(text, ":"); err == nil {
+		if p, err := CompilePattern(report.Pattern(text), ":"); err == nil {
 			patterns[text] = p
 		}
 	}

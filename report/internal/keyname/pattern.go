@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/rdblens/rdblens/report"
 )
 
 // A Pattern is a compiled family pattern. It is safe for concurrent use.
@@ -27,12 +29,12 @@ var ErrNoSeparator = errors.New("the separator must not be empty")
 // separator, a final ** for any rest of a name, and \xHH for one byte. [*] is
 // a * that also spans the colons inside an address or a time. A backslash makes
 // any punctuation literal, and must do so for *?[\.
-func CompilePattern(pattern, separator string) (*Pattern, error) {
+func CompilePattern(pattern report.Pattern, separator string) (*Pattern, error) {
 	if separator == "" {
 		return nil, ErrNoSeparator
 	}
 	p := &Pattern{separator: []byte(separator), segments: []SegmentPattern{nil}}
-	if err := p.parse(pattern); err != nil {
+	if err := p.parse(string(pattern)); err != nil {
 		return nil, fmt.Errorf("family pattern %#q: %w", pattern, err)
 	}
 	return p, nil

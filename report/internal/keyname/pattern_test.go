@@ -6,12 +6,14 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/rdblens/rdblens/report"
 )
 
 func TestMatchAgreesWithRegexp(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.StringMatching(`(\*?[ab:]){0,6}(\*|\*\*)?`).Draw(t, "pattern")
-		pattern, err := CompilePattern(text, ":")
+		pattern, err := CompilePattern(report.Pattern(text), ":")
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -32,7 +34,7 @@ func TestCompileRefuses(t *testing.T) {
 		`user:\d`:      "backslash",
 		`user\`:        "backslash",
 	} {
-		if _, err := CompilePattern(text, ":"); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := CompilePattern(report.Pattern(text), ":"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want an error with %q", text, err, want)
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/rdblens/rdblens/report"
 )
 
 // A Shape is a pattern in the form that this package works on: a name's own
@@ -77,8 +79,8 @@ type SegmentSet uint32
 func (s SegmentSet) Has(segment int) bool { return s>>segment&1 != 0 }
 
 // Text returns s as a printable pattern. In the spanning segments, a star is written [*].
-func (s Shape) Text(separator string, spanning SegmentSet) string {
-	return strings.Join(s.SegmentTexts(spanning), EscapeMarks(separator))
+func (s Shape) Text(separator string, spanning SegmentSet) report.Pattern {
+	return report.Pattern(strings.Join(s.SegmentTexts(spanning), EscapeMarks(separator)))
 }
 
 // SegmentTexts returns the segments of [Shape.Text].

@@ -1,6 +1,10 @@
 package keyname
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/rdblens/rdblens/report"
+)
 
 // Slots is the number of hash slots in a cluster.
 const Slots = 16384
@@ -16,7 +20,7 @@ func HashTag(name []byte) []byte {
 }
 
 // Slot returns what CLUSTER KEYSLOT replies for name.
-func Slot(name []byte) int {
+func Slot(name []byte) report.Slot {
 	if tag := HashTag(name); tag != nil {
 		name = tag
 	}
@@ -28,7 +32,7 @@ func Slot(name []byte) int {
 	for _, c := range name {
 		crc = crc<<8 ^ t[0][c^byte(crc>>8)]
 	}
-	return int(crc % Slots)
+	return report.Slot(crc % Slots)
 }
 
 // crc16Tables[n][c] is the CRC-16/XMODEM of the byte c followed by n zero bytes.

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"math/rand/v2"
 	"testing"
+
+	"github.com/rdblens/rdblens/report"
 )
 
 func TestSlot(t *testing.T) {
@@ -15,7 +17,7 @@ func TestSlot(t *testing.T) {
 		"foo{hash_tag}": 2515,
 		"bar{hash_tag}": 2515,
 	} {
-		if got := Slot([]byte(name)); got != want {
+		if got := Slot([]byte(name)); int(got) != want {
 			t.Errorf("Slot(%q) = %d, want %d", name, got, want)
 		}
 	}
@@ -51,7 +53,7 @@ func TestSlotAgreesWithBitwiseCRC(t *testing.T) {
 				}
 			}
 		}
-		if got := Slot(name); got != int(crc%Slots) {
+		if got := Slot(name); got != report.Slot(crc%Slots) {
 			t.Fatalf("Slot(%q) = %d, want %d", name, got, crc%Slots)
 		}
 	}

@@ -87,7 +87,7 @@ func textFilters(keys []listedKey) []filter {
 		{"type = 'zset'", func(k *listedKey) bool { return k.Type == "zset" }},
 		{"type <> 'string'", func(k *listedKey) bool { return k.Type != "string" }},
 		{"encoding LIKE 'list%'", func(k *listedKey) bool { return strings.HasPrefix(k.Encoding, "list") }},
-		{"source = '" + last.Source + "'", func(k *listedKey) bool { return k.Source == last.Source }},
+		{string("source = '" + last.Source + "'"), func(k *listedKey) bool { return k.Source == last.Source }},
 		{"big = true", func(k *listedKey) bool { return k.Big }},
 		{"big = false", func(k *listedKey) bool { return !k.Big }},
 		{"saved_at = " + saved, func(k *listedKey) bool { return k.SavedAt.Equal(last.SavedAt) }},

@@ -35,8 +35,8 @@ func TestBacklogsOfConsumerGroups(t *testing.T) {
 			t.Fatalf("got %+v, want the six groups that are behind", listed)
 		}
 		for _, g := range listed {
-			pending := server.Must(t, "XPENDING", g.Key, g.Group).Array[0].Int
-			lag := int64(len(server.Must(t, "XREADGROUP", "GROUP", g.Group, "judge", "STREAMS", g.Key, ">").Array[0].Array[1].Array))
+			pending := server.Must(t, "XPENDING", g.Key, string(g.Group)).Array[0].Int
+			lag := int64(len(server.Must(t, "XREADGROUP", "GROUP", string(g.Group), "judge", "STREAMS", g.Key, ">").Array[0].Array[1].Array))
 			if off := max(g.Lag-lag, lag-g.Lag); g.Pending != pending || off > 0 && !g.LagEstimated || off >= nodeEntries {
 				t.Errorf("%s on %s: got %+v, want %d pending and a lag of %d", g.Group, g.Key, g.Backlog, pending, lag)
 			}
@@ -44,7 +44,7 @@ func TestBacklogsOfConsumerGroups(t *testing.T) {
 				t.Errorf("%s on %s: got %+v", g.Group, g.Key, g.Backlog)
 			}
 			for _, shown := range decode[report.Lookup](t, rdblens(t, "show", g.Key, dump, "-f", "json"))[0].Keys[0].Stream.Groups {
-				if shown.Name.Text == g.Group && shown.Lag != lag {
+				if shown.Name.Text == string(g.Group) && shown.Lag != lag {
 					t.Errorf("show gives %s on %s a lag of %d, want %d", g.Group, g.Key, shown.Lag, lag)
 				}
 			}

@@ -84,7 +84,7 @@ func (in *Inspector) Name() []byte {
 func (in *Inspector) Result() *report.Lookup {
 	var seen []report.Family
 	for name, typ := range in.seen {
-		seen = append(seen, report.Family{Pattern: keyname.EscapeMarks(name), Types: []string{typ}})
+		seen = append(seen, report.Family{Pattern: report.Pattern(keyname.EscapeMarks(name)), Types: []string{typ}})
 	}
 	layouts, keys := library.Detect(seen), append([]report.Inspection{}, in.found...)
 	for i := range keys {

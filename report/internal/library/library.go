@@ -6,7 +6,6 @@ package library
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/rdblens/rdblens/report"
@@ -114,7 +113,7 @@ func newSet(layouts []Layout) *Set {
 }
 
 func mustCompile(pattern string) *keyname.Pattern {
-	compiled, err := keyname.CompilePattern(pattern, ":")
+	compiled, err := keyname.CompilePattern(report.Pattern(pattern), ":")
 	if err != nil {
 		panic(err) // the patterns are those of the table, with names escaped
 	}
@@ -137,7 +136,7 @@ func (s *Set) OfKey(name []byte, typ string) *Layout {
 // types or of leftovers has one only if all that starts as it does is the library's.
 func (s *Set) OfFamily(f *report.Family) *Layout {
 	typ := anyType
-	if len(f.Types) == 1 && !strings.HasSuffix(f.Pattern, "**") {
+	if len(f.Types) == 1 && !f.Pattern.IsRemainder() {
 		typ = f.Types[0]
 	}
 	return s.OfKey(keyname.AsName(f.Pattern), typ)

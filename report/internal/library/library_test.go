@@ -85,12 +85,12 @@ func TestEveryKeyThatALibraryWroteIsRecognised(t *testing.T) {
 func TestBullIsToldFromBullMQ(t *testing.T) {
 	// Bull 3.29 and 4.16 wrote the same names as BullMQ, but for meta and events.
 	queue := func(name string, more ...report.Family) []report.Family {
-		return append(more, report.Family{Pattern: "bull:" + name + ":*", Types: []string{"hash"}},
-			report.Family{Pattern: "bull:" + name + ":id", Types: []string{"string"}},
-			report.Family{Pattern: "bull:" + name + ":failed", Types: []string{"zset"}})
+		return append(more, report.Family{Pattern: report.Pattern("bull:" + name + ":*"), Types: []string{"hash"}},
+			report.Family{Pattern: report.Pattern("bull:" + name + ":id"), Types: []string{"string"}},
+			report.Family{Pattern: report.Pattern("bull:" + name + ":failed"), Types: []string{"zset"}})
 	}
 	meta := func(name string) report.Family {
-		return report.Family{Pattern: "bull:" + name + ":meta", Types: []string{"hash"}}
+		return report.Family{Pattern: report.Pattern("bull:" + name + ":meta"), Types: []string{"hash"}}
 	}
 	for _, c := range []struct {
 		families []report.Family
@@ -134,7 +134,7 @@ func TestKeysOnTheirOwn(t *testing.T) {
 		{"dead", "zset", ""}, {"queue:mail", "list", ""}, {"celery", "list", ""}, {"rq:count", "string", ""},
 		{"bull:market:price", "string", ""}, {"sess:1", "hash", ""}, {"shop:mail:failed", "zset", ""}, {"::ffff:10.0.0.1", "string", ""},
 	} {
-		families := []report.Family{{Pattern: c.name, Types: []string{c.typ}}}
+		families := []report.Family{{Pattern: report.Pattern(c.name), Types: []string{c.typ}}}
 		library.Label(families)
 		if got := library.Name(families[0].Library); got != c.want {
 			t.Errorf("the %s %s is of %q, want %q", c.typ, c.name, got, c.want)

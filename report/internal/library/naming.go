@@ -73,8 +73,8 @@ func hasSign(f *report.Family, pattern *keyname.Pattern, typ string) bool {
 // bullLayouts returns a layout for each queue of Bull. Its keys are named as
 // those of its successor BullMQ, but a queue has no hash "meta" beside its counter and its jobs.
 func bullLayouts(families []report.Family) (layouts []Layout) {
-	has := func(pattern string, types ...string) bool {
-		compiled := mustCompile(pattern)
+	has := func(pattern report.Pattern, types ...string) bool {
+		compiled := mustCompile(string(pattern))
 		return slices.ContainsFunc(families, func(f report.Family) bool {
 			return slices.ContainsFunc(types, func(typ string) bool { return hasSign(&f, compiled, typ) })
 		})
@@ -88,7 +88,7 @@ func bullLayouts(families []report.Family) (layouts []Layout) {
 		if queue != "*" {
 			queue = keyname.EscapeMarks(queue)
 		}
-		if prefix := "bull:" + queue; has(prefix+":*", hash, zset, list) && !has(prefix+":meta", hash) && !has(`bull:\*:meta`, hash) && !has(prefix+":events", stream) {
+		if prefix := "bull:" + queue; has(report.Pattern(prefix+":*"), hash, zset, list) && !has(report.Pattern(prefix+":meta"), hash) && !has(`bull:\*:meta`, hash) && !has(report.Pattern(prefix+":events"), stream) {
 			layouts = append(layouts, Layout{Library: Bull, Pattern: prefix + ":**"})
 		}
 	}

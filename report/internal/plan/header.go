@@ -105,7 +105,7 @@ func familyRows(families []report.Family) []string {
 	var rest report.Stats
 	for i := range families {
 		if i < familiesShown {
-			rows = append(rows, statsRow(&families[i].Stats, families[i].Pattern))
+			rows = append(rows, statsRow(&families[i].Stats, string(families[i].Pattern)))
 		} else {
 			rest.Add(&families[i].Stats)
 		}

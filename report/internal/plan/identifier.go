@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/analyze"
 	"github.com/rdblens/rdblens/report/internal/keyname"
 )
@@ -19,7 +20,7 @@ type identifier struct {
 func newIdentifier(position int, selection *analyze.Options) (*identifier, error) {
 	id := &identifier{separator: selection.Separator, position: position}
 	for _, text := range slices.Concat(selection.Filter.Rows, selection.Filter.Families) {
-		pattern, err := keyname.CompilePattern(text, id.separator)
+		pattern, err := keyname.CompilePattern(report.Pattern(text), id.separator)
 		if err != nil {
 			return nil, err
 		}
@@ -29,7 +30,7 @@ func newIdentifier(position int, selection *analyze.Options) (*identifier, error
 		if slices.ContainsFunc(strings.Split(glob, id.separator), isPartlyWild) {
 			continue
 		}
-		pattern, err := keyname.CompilePattern(glob, id.separator)
+		pattern, err := keyname.CompilePattern(report.Pattern(glob), id.separator)
 		if err != nil {
 			return nil, err
 		}
@@ -62,7 +63,7 @@ func (id *identifier) of(name []byte, shaper *keyname.Shaper) []byte {
 
 // recognized returns the numbers, UUIDs and other parts of name that its pattern has a * for.
 func (id *identifier) recognized(pattern, name []byte) [][]byte {
-	shape, err := keyname.CompilePattern(string(pattern), id.separator)
+	shape, err := keyname.CompilePattern(report.Pattern(pattern), id.separator)
 	if err != nil {
 		return nil
 	}

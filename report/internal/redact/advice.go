@@ -1,42 +1,22 @@
 package redact
 
 import (
-	"slices"
+	"reflect"
 	"strings"
 
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/insight"
 	"github.com/rdblens/rdblens/report/internal/text"
 )
 
-// advice hides the names in items, and drops their sentences, which must be written again from what is left.
-func (n *Names) advice(items []report.Advice) []report.Advice {
-	items = slices.Clone(items)
-	for i := range items {
-		item := &items[i]
-		item.Summary, item.Condition, item.How, item.Cost = "", "", "", ""
-		if n.level == Mask && item.Facts.Key != "" { // the pattern spells that key, or its start
-			item.Pattern = hideIdentifiers(item.Pattern, n.identifiers(unquote(item.Facts.Key)))
-		}
-		item.Pattern = n.Pattern(item.Pattern)
-		item.Families = slices.Clone(item.Families)
-		for j := range item.Families {
-			item.Families[j].Pattern = n.Pattern(item.Families[j].Pattern)
-		}
-		item.Families = insight.SumSavings(item.Families)
-		n.facts(&item.Facts)
-	}
-	return items
-}
-
+// facts hides the names that commands are written from.
 func (n *Names) facts(f *report.AdviceFacts) {
-	if f.Field != "" {
-		f.Field = n.Part(f.Field, 0)
+	key, group := f.Key, f.Group
+	n.walkFields(reflect.ValueOf(f).Elem())
+	f.Key, f.Group = key, group
+	if name := report.Part(unquote(group)); n.part(name, 0) != name {
+		f.Group, f.KeyHidden = text.Printable(string(n.part(name, 0))), true
 	}
-	if group := string(unquote(f.Group)); group != "" && n.Part(group, 0) != group {
-		f.Group, f.KeyHidden = text.Printable(n.Part(group, 0)), true
-	}
-	if shown, hidden := n.Name(unquote(f.Key)); f.Key != "" && hidden {
+	if shown, hidden := n.Name(unquote(key)); key != "" && hidden {
 		f.Key, f.KeyHidden = text.Printable(shown), true
 	}
 }

@@ -38,46 +38,63 @@ func (n *Names) walk(v reflect.Value) {
 		for i := range v.Len() {
 			n.walk(v.Index(i))
 		}
+	case reflect.Map, reflect.Interface:
+		v.SetZero()
 	case reflect.Struct:
-		for field, value := range v.Fields() {
-			if !field.IsExported() {
-				continue
-			}
-			if p, ok := reflect.TypeAssert[*string](value.Addr()); ok && field.Name == "Pattern" {
-				*p = n.Pattern(*p)
-			} else if p, ok := reflect.TypeAssert[**string](value.Addr()); ok && field.Name == "Pattern" && *p != nil {
-				*p = new(n.Pattern(**p))
-			} else {
-				n.walk(value)
-			}
-		}
+		n.walkFields(v)
 	}
 	n.regroup(v)
 }
 
-// hideText reports whether v is of a type that is hidden as a whole.
+// walkFields also drops where a row's key lies, if its name is hidden.
+func (n *Names) walkFields(row reflect.Value) {
+	for field, value := range row.Fields() {
+		switch field.Tag.Get("redact") {
+		case "safe":
+		case "drop":
+			value.SetZero()
+		default:
+			n.walk(value)
+		}
+	}
+	if named, ok := row.Addr().Interface().(interface{ IsHidden() bool }); !ok || !named.IsHidden() {
+		return
+	}
+	for field, value := range row.Fields() {
+		if field.Type == reflect.TypeFor[report.Slot]() || field.Type == reflect.TypeFor[report.Shard]() {
+			value.SetZero()
+		}
+	}
+}
+
+// hideText reports whether it has dealt with all of v.
 func (n *Names) hideText(v reflect.Value) bool {
 	switch v := v.Addr().Interface().(type) {
 	case *time.Time, *report.Stats:
+	case *string:
+		*v = ""
 	case *report.KeyName:
 		n.key(v)
-	case *report.Settings:
-		n.settings(v)
-	case *report.SearchIndex:
-		v.Name, v.Prefixes = n.Part(v.Name, 0), slices.Clone(v.Prefixes)
-		for i, prefix := range v.Prefixes {
-			v.Prefixes[i] = n.Pattern(prefix)
-		}
+	case *report.Pattern:
+		*v = n.Pattern(*v)
+	case *report.Part:
+		*v = n.part(*v, 0)
 	case *report.ValuePart:
-		v.Name = n.Part(v.Name, v.SampledKeys)
-	case *report.ElementDifference:
-		if v.Name != "" {
-			v.Name = n.Part(v.Name, 0)
+		name := n.part(v.Name, v.SampledKeys)
+		n.walkFields(reflect.ValueOf(v).Elem())
+		v.Name = name
+	case *report.Selection:
+		*v = n.selection(*v)
+	case *report.AdviceFacts:
+		n.facts(v)
+	case *report.Advice:
+		if n.level == Mask && v.Facts.Key != "" { // the pattern spells that key, or its start
+			v.Pattern = hideIdentifiers(v.Pattern, n.identifiers(unquote(v.Facts.Key)))
 		}
-	case *[]report.Advice:
-		*v = n.advice(*v)
-	case *report.Prefix, *[]report.Insight, *[]report.KeySplit: // they are made anew from the rest
-		reflect.ValueOf(v).Elem().SetZero()
+		return false
+	case *report.Settings:
+		v.Groups = slices.DeleteFunc(slices.Clone(v.Groups), func(group report.Pattern) bool { return n.Pattern(group) != group })
+		return false
 	default:
 		return false
 	}

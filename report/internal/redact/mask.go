@@ -40,10 +40,10 @@ const (
 )
 
 // hideIdentifiers hides in text those of a name's identifiers that are random. They are what its family's wildcards stand for.
-func hideIdentifiers(text string, identifiers [][]byte) string {
+func hideIdentifiers[Text ~string](text Text, identifiers [][]byte) Text {
 	for _, identifier := range identifiers {
 		if word := string(identifier); isRandomIdentifier(word) {
-			text = strings.Replace(text, word, "*", 1)
+			text = Text(strings.Replace(string(text), word, "*", 1))
 		}
 	}
 	return text
@@ -66,13 +66,14 @@ func maskName(name string, identifiers [][]byte) string {
 func isBinary(r rune) bool { return r == utf8.RuneError || unicode.IsControl(r) }
 
 // MaskPattern hides the tokens and addresses in a name that has escapes and wildcards.
-func MaskPattern(pattern string) string {
+func MaskPattern[Text ~string](text Text) Text {
+	pattern := string(text)
 	header := escapedJavaHeader.FindString(pattern)
 	masked := header + maskText(escapedBinary.ReplaceAllLiteralString(pattern[len(header):], cut))
 	if strings.HasSuffix(pattern, "**") && !strings.HasSuffix(masked, "**") {
-		return masked + "*"
+		masked += "*"
 	}
-	return masked
+	return Text(masked)
 }
 
 // maskText tries each expression only on text that has what it needs, since they are slow.

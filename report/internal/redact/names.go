@@ -54,7 +54,7 @@ type Names struct {
 	masked map[string]string // for Mask only: a key is often in six rankings
 
 	// The families as they are shown, the narrowest first.
-	patterns []string
+	patterns []report.Pattern
 	compiled []*keyname.Pattern
 	matcher  *keyname.Matcher
 }
@@ -66,7 +66,7 @@ func newNames(level Level, of DataSet) *Names {
 	if level == Redact {
 		n.shared = sharedSegments(families, separator)
 	}
-	var patterns []string
+	var patterns []report.Pattern
 	for i := range families {
 		patterns = append(patterns, n.Pattern(families[i].Pattern))
 	}
@@ -81,12 +81,12 @@ func newNames(level Level, of DataSet) *Names {
 }
 
 // Pattern returns a family pattern as it may be shown. Several may come out the same.
-func (n *Names) Pattern(pattern string) string {
+func (n *Names) Pattern(pattern report.Pattern) report.Pattern {
 	pattern = MaskPattern(pattern)
 	if n.level == Mask {
 		return pattern
 	}
-	return strings.Join(n.shared.hide(keyname.Segments(pattern, n.separator)), keyname.EscapeMarks(n.separator))
+	return report.Pattern(strings.Join(n.shared.hide(keyname.Segments(pattern, n.separator)), keyname.EscapeMarks(n.separator)))
 }
 
 // Name returns a key's name as it may be shown, and whether some of it is hidden.
@@ -96,14 +96,14 @@ func (n *Names) Name(name []byte) (shown string, hidden bool) {
 		shown = n.mask(name)
 		return shown, shown != string(name)
 	}
-	if _, isShown := slices.BinarySearchFunc(n.patterns, string(name), keyname.NarrowerFirst); isShown {
+	if _, isShown := slices.BinarySearchFunc(n.patterns, report.Pattern(name), keyname.NarrowerFirst); isShown {
 		return string(name), true // as in a report that was redacted before
 	}
 	row := n.matcher.First(name)
 	if row < 0 {
 		return "**", true
 	}
-	return n.patterns[row], true
+	return string(n.patterns[row]), true
 }
 
 func (n *Names) mask(name []byte) string {
@@ -123,10 +123,9 @@ func (n *Names) identifiers(name []byte) [][]byte {
 	return nil
 }
 
-// Part returns any other name from a dump as it may be shown, such as that of a hash field, a JSON
-// path, a consumer group or a hash tag. keys is how many keys are known to have it.
-func (n *Names) Part(name string, keys int64) string {
-	if n.level == Redact && keys < minShared {
+// part returns a part's name as it may be shown. keys is how many keys are known to have it.
+func (n *Names) part(name report.Part, keys int64) report.Part {
+	if n.level == Redact && keys < minShared && name != "" {
 		return "*"
 	}
 	return MaskPattern(name)

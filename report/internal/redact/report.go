@@ -42,7 +42,7 @@ func mergeFamily(f, other *report.Family) {
 }
 
 func regroupGone(families []report.GoneFamily) []report.GoneFamily {
-	families = report.SumAlike(families, func(f *report.GoneFamily) string { return f.Pattern }, func(into, from *report.GoneFamily) {
+	families = report.SumAlike(families, func(f *report.GoneFamily) report.Pattern { return f.Pattern }, func(into, from *report.GoneFamily) {
 		into.Add(&from.Stats)
 		into.Approximate = into.Approximate || from.Approximate
 	})
@@ -58,10 +58,8 @@ func union[T cmp.Ordered](a, b []T) []T {
 
 func (n *Names) hashTags(tags []report.HashTagStats) {
 	for i := range tags {
-		// However many keys have a tag, it is what ties them to one user or tenant.
-		tag := n.Part(tags[i].Tag, 0)
-		if strings.Contains(tag, "*") { // also in a merged report, whose tags were hidden before
-			tags[i].Tag, tags[i].Slot, tags[i].Hidden = tag, 0, true
+		if strings.Contains(string(tags[i].Tag), "*") { // also in a merged report, whose tags were hidden before
+			tags[i].Slot, tags[i].Hidden = 0, true
 		}
 	}
 	slices.SortStableFunc(tags, func(a, b report.HashTagStats) int {
@@ -76,7 +74,7 @@ func (n *Names) slots(r *report.Report) {
 		!slices.ContainsFunc(r.HashTags, func(tag report.HashTagStats) bool { return tag.Hidden }) && n.level == Mask {
 		return
 	}
-	shown := map[int]bool{}
+	shown := map[report.Slot]bool{}
 	for _, k := range r.Top.Memory {
 		shown[k.Slot] = shown[k.Slot] || !k.KeyHidden
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 func rowOf(pattern string, keys int64, folded ...int) report.Family {
-	return report.Family{Pattern: pattern, FoldedSegments: folded, Types: []string{"hash"}, Stats: report.Stats{Keys: keys, MemoryBytes: 100 * keys}}
+	return report.Family{Pattern: report.Pattern(pattern), FoldedSegments: folded, Types: []string{"hash"}, Stats: report.Stats{Keys: keys, MemoryBytes: 100 * keys}}
 }
 
 func sampleReport() *report.Report {
@@ -26,7 +26,7 @@ func sampleReport() *report.Report {
 		Slots:    []report.SlotStats{{Slot: 749}},
 		HashTags: []report.HashTagStats{{Tag: "alice", Slot: 749}, {Tag: "bob@example.com", Slot: 751}},
 		Settings: report.Settings{
-			Separator: ":", Groups: []string{"session:*", "profile:alice:**"},
+			Separator: ":", Groups: []report.Pattern{"session:*", "profile:alice:**"},
 			Filters: []string{"--exclude 'alice*'", "--match 'inbox:bob@example.com:*'", "--match 'session:*'", "--no-ttl"},
 		},
 	}
@@ -39,7 +39,7 @@ func sampleReport() *report.Report {
 func keysByPattern(r *report.Report) map[string]int64 {
 	keys := map[string]int64{}
 	for _, f := range r.Families {
-		keys[f.Pattern] = f.Keys
+		keys[string(f.Pattern)] = f.Keys
 	}
 	return keys
 }
@@ -70,7 +70,7 @@ func TestRedact(t *testing.T) {
 		t.Errorf("got the keys %q, want %q", got, want)
 	}
 	filters := []string{"--exclude '<redacted>'", "--match '<redacted>'", "--match 'session:*'", "--no-ttl"}
-	if !slices.Equal(r.Settings.Filters, filters) || !slices.Equal(r.Settings.Groups, []string{"session:*"}) {
+	if !slices.Equal(r.Settings.Filters, filters) || !slices.Equal(r.Settings.Groups, []report.Pattern{"session:*"}) {
 		t.Errorf("got the settings %+v", r.Settings)
 	}
 
@@ -107,7 +107,7 @@ func TestMaskHidesAKeyInAdviceAsInTheRankings(t *testing.T) {
 	r.Advice = []report.Advice{{Kind: report.AdviceTrim, Pattern: name, Facts: report.AdviceFacts{Key: name}}}
 	r = Hide(r, Mask, Of(r))
 
-	got := []string{r.Top.Memory[0].Key, r.Advice[0].Pattern, r.Advice[0].Facts.Key}
+	got := []string{r.Top.Memory[0].Key, string(r.Advice[0].Pattern), r.Advice[0].Facts.Key}
 	if want := slices.Repeat([]string{"session:*"}, 3); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -138,7 +138,7 @@ func TestPart(t *testing.T) {
 		{Redact, "bio", 20, "bio"},
 		{Redact, "seen:bob@example.com", 100, "seen:*"},
 	} {
-		if got := newNames(c.level, DataSet{Separator: ":"}).Part(c.name, c.keys); got != c.want {
+		if got := newNames(c.level, DataSet{Separator: ":"}).part(report.Part(c.name), c.keys); string(got) != c.want {
 			t.Errorf("at level %d, %s in %d keys is %s, want %s", c.level, c.name, c.keys, got, c.want)
 		}
 	}

@@ -20,20 +20,12 @@ func (n *Names) regroup(v reflect.Value) {
 	switch v := v.Addr().Interface().(type) {
 	case *report.Key:
 		n.regroupKey(v)
-	case *report.GroupBacklog:
-		v.Group = n.Part(v.Group, 0)
-		if v.KeyHidden {
-			v.Source = ""
-		}
 	case *[]report.GroupBacklog:
 		slices.SortStableFunc(*v, scan.CompareBacklogs)
 	case *[]report.Queue:
-		for i, q := range *v {
-			if q.KeyHidden {
-				(*v)[i].Source = ""
-			}
-		}
 		insight.SortQueues(*v)
+	case *[]report.FamilySaving:
+		*v = insight.SumSavings(*v)
 	case *[]report.FamilyShare:
 		*v = report.SumAlike(*v, func(f *report.FamilyShare) report.Pattern { return f.Pattern }, func(into, from *report.FamilyShare) { into.Share += from.Share })
 	case *[]report.EvictedFamily:
@@ -42,7 +34,7 @@ func (n *Names) regroup(v reflect.Value) {
 		})
 		slices.SortFunc(*v, report.CompareEvicted)
 	case **report.Values:
-		*v = values.RenameParts(*v, func(part report.ValuePart) string { return part.Name })
+		*v = values.RenameParts(*v, func(part report.ValuePart) report.Part { return part.Name })
 	case *report.Rankings:
 		rank(v.Memory, func(k *report.Key) int64 { return k.MemoryBytes })
 		rank(v.ValueBytes, func(k *report.Key) int64 { return k.ValueBytes })
@@ -53,16 +45,14 @@ func (n *Names) regroup(v reflect.Value) {
 	case *report.Report:
 		n.regroupReport(v)
 	case *report.Findings:
-		v.Filters, v.Masked, v.Redacted = n.filters(v.Filters), n.level == Mask, n.level == Redact
+		v.Masked, v.Redacted = n.level == Mask, n.level == Redact
+	case *report.Settings:
+		v.Masked, v.Redacted = n.level == Mask, n.level == Redact
 	}
 }
 
 func (n *Names) regroupKey(k *report.Key) {
-	if !k.KeyHidden {
-		return
-	}
-	k.Slot, k.Source = 0, "" // a key's shard follows from its slot
-	if n.level == Redact && library.Distinctive().OfKey(keyname.AsName(k.Key), k.Type) == nil {
+	if k.KeyHidden && n.level == Redact && library.Distinctive().OfKey(keyname.AsName(report.Pattern(k.Key)), k.Type) == nil {
 		k.Library = "" // for a key shown as *, it would all but spell the name
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/family"
 	"github.com/rdblens/rdblens/report/internal/keyname"
 )
@@ -17,7 +18,9 @@ func (f Filter) Compile(separator string) (Selector, error) {
 	if err != nil {
 		return Selector{}, fmt.Errorf("--type: %w", err)
 	}
-	compileFamily := func(pattern string) (*keyname.Pattern, error) { return keyname.CompilePattern(pattern, separator) }
+	compileFamily := func(pattern string) (*keyname.Pattern, error) {
+		return keyname.CompilePattern(report.Pattern(pattern), separator)
+	}
 	if _, err := nameTest(f.Rows, compileFamily); err != nil {
 		return Selector{}, fmt.Errorf("--row: %w", err)
 	}

@@ -88,7 +88,7 @@ func (k *Key) Row() report.Key {
 		DB: k.DB, KeyName: NameOf(k.Key), Type: k.TypeName(), Encoding: k.Cost.Encoding.String(),
 		Elements: k.Elements, ValueBytes: k.ValueBytes, DumpBytes: k.DumpBytes,
 		MemoryBytes: k.Cost.Bytes, MemoryUsage: k.Cost.Usage, LargestElementBytes: k.LargestElement, Big: k.Big,
-		Slot: keyname.Slot(k.Key), Source: k.Origin.Name,
+		Slot: keyname.Slot(k.Key), Source: report.Shard(k.Origin.Name),
 	}
 	if k.Expires {
 		row.ExpiresAtMs = new(k.ExpiresAt)

@@ -26,7 +26,7 @@ func (r *Readers) add(g *Group) {
 		r.Stuck = append(r.Stuck, *g)
 	}
 	if r.Groups.Admits(g.Behind()) {
-		r.Groups.Add(report.GroupBacklog{Group: text.Printable(g.Name[:min(len(g.Name), report.MaxExcerptBytes)]), Backlog: g.Backlog})
+		r.Groups.Add(report.GroupBacklog{Group: report.Part(text.Printable(g.Name[:min(len(g.Name), report.MaxExcerptBytes)])), Backlog: g.Backlog})
 	}
 }
 

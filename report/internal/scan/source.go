@@ -49,10 +49,10 @@ func (s *Scan) Source() report.Source {
 }
 
 func searchIndex(index parser.Index) report.SearchIndex {
-	named := report.SearchIndex{Name: text.Printable(index.Name), Prefixes: []string{}}
+	named := report.SearchIndex{Name: report.Part(text.Printable(index.Name)), Prefixes: []report.Pattern{}}
 	if !slices.Contains(index.Prefixes, "") {
 		for _, prefix := range index.Prefixes {
-			named.Prefixes = append(named.Prefixes, keyname.EscapeMarks(prefix))
+			named.Prefixes = append(named.Prefixes, report.Pattern(keyname.EscapeMarks(prefix)))
 		}
 	}
 	return named

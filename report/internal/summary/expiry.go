@@ -4,7 +4,7 @@ import "github.com/rdblens/rdblens/report"
 
 // expiryOf needs r's families and histograms. rowOf finds the family of a key, or returns -1.
 func expiryOf(r *report.Report, peaks *ExpiryPeaks, rowOf func(name []byte) int) *report.Expiry {
-	familyOf := func(name []byte) (string, bool) {
+	familyOf := func(name []byte) (report.Pattern, bool) {
 		row := rowOf(name)
 		if row < 0 {
 			return "", false

@@ -32,7 +32,7 @@ type peak struct {
 // A sample stands for some of a peak's keys: it is a sampled name, or a family of a saved report.
 type sample struct {
 	name    []byte
-	pattern string // if name is nil
+	pattern report.Pattern // if name is nil
 	keys    float64
 }
 
@@ -104,7 +104,7 @@ func (p *ExpiryPeaks) cut() {
 }
 
 // Rows returns the worst seconds. familyOf gives the pattern of the family that counted a key, if it knows one.
-func (p *ExpiryPeaks) Rows(familyOf func(name []byte) (pattern string, ok bool)) []report.ExpiryPeak {
+func (p *ExpiryPeaks) Rows(familyOf func(name []byte) (pattern report.Pattern, ok bool)) []report.ExpiryPeak {
 	rows := []report.ExpiryPeak{}
 	for _, peak := range p.list[:min(len(p.list), listedPeaks)] {
 		rows = append(rows, report.ExpiryPeak{
@@ -115,8 +115,8 @@ func (p *ExpiryPeaks) Rows(familyOf func(name []byte) (pattern string, ok bool))
 	return rows
 }
 
-func (p *peak) families(familyOf func(name []byte) (string, bool)) []report.FamilyShare {
-	keys := map[string]float64{}
+func (p *peak) families(familyOf func(name []byte) (report.Pattern, bool)) []report.FamilyShare {
+	keys := map[report.Pattern]float64{}
 	for _, s := range p.samples {
 		pattern, ok := s.pattern, true
 		if s.name != nil {
@@ -126,7 +126,9 @@ func (p *peak) families(familyOf func(name []byte) (string, bool)) []report.Fami
 			keys[pattern] += s.keys
 		}
 	}
-	patterns := slices.SortedFunc(maps.Keys(keys), func(a, b string) int { return cmp.Or(cmp.Compare(keys[b], keys[a]), cmp.Compare(a, b)) })
+	patterns := slices.SortedFunc(maps.Keys(keys), func(a, b report.Pattern) int {
+		return cmp.Or(cmp.Compare(keys[b], keys[a]), cmp.Compare(a, b))
+	})
 	shares := []report.FamilyShare{}
 	for _, pattern := range patterns[:min(len(patterns), listedFamilies)] {
 		shares = append(shares, report.FamilyShare{Pattern: pattern, Share: math.Round(100*keys[pattern]/float64(max(p.keys, 1))) / 100})

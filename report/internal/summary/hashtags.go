@@ -24,12 +24,12 @@ type hashTags struct {
 }
 
 type hashTag struct {
-	slot        int
+	slot        report.Slot
 	approximate bool
 	subtotal
 }
 
-func (h *hashTags) addKeys(slot int, name []byte, keys subtotal, approximate bool) {
+func (h *hashTags) addKeys(slot report.Slot, name []byte, keys subtotal, approximate bool) {
 	tag := h.byName[string(name)]
 	if tag == nil {
 		if h.byName == nil {
@@ -74,7 +74,7 @@ func (h *hashTags) add(other *hashTags) {
 
 func (h *hashTags) load(rows []report.HashTagStats) {
 	for _, row := range rows {
-		if name, err := text.Unescape(row.Tag); err == nil && 0 <= row.Slot && row.Slot < keyname.Slots {
+		if name, err := text.Unescape(string(row.Tag)); err == nil && 0 <= row.Slot && row.Slot < keyname.Slots {
 			h.addKeys(row.Slot, name, subtotal{row.Keys, row.MemoryBytes}, row.Approximate)
 		}
 	}
@@ -99,6 +99,6 @@ func (h *hashTags) heaviest() []report.HashTagStats {
 }
 
 // displayTag escapes a tag so that keyname.Unescape gives it back.
-func displayTag(name string) string {
-	return text.Printable(strings.ReplaceAll(name, `\`, `\\`))
+func displayTag(name string) report.Part {
+	return report.Part(text.Printable(strings.ReplaceAll(name, `\`, `\\`)))
 }

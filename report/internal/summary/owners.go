@@ -9,7 +9,7 @@ import (
 
 // OwnersOf sums families by the owner of each pattern, or else the default one.
 // An owner of no key keeps a row, so that its metrics fall to zero and do not vanish.
-func OwnersOf(families []report.Family, byPattern map[string]string, defaultOwner string) []report.OwnerStats {
+func OwnersOf(families []report.Family, byPattern map[report.Pattern]string, defaultOwner string) []report.OwnerStats {
 	var rows []report.OwnerStats
 	for _, owner := range byPattern {
 		rows = append(rows, report.OwnerStats{Owner: owner})

@@ -1,6 +1,7 @@
 package summary
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -20,9 +21,9 @@ type projection []report.ProjectedShard
 // newProjection divides the slots as redis-cli --cluster create does, which rounds in 32-bit floats.
 func newProjection(shards int) (p projection) {
 	var end float32
-	for first := 0; len(p) < shards; first = p[len(p)-1].LastSlot + 1 {
+	for first := report.Slot(0); len(p) < shards; first = p[len(p)-1].LastSlot + 1 {
 		end += keyname.Slots / float32(shards)
-		p = append(p, report.ProjectedShard{FirstSlot: first, LastSlot: int(math.Round(float64(end - 1)))})
+		p = append(p, report.ProjectedShard{FirstSlot: first, LastSlot: report.Slot(math.Round(float64(end - 1)))})
 	}
 	if shards > 0 {
 		p[shards-1].LastSlot = keyname.Slots - 1
@@ -30,8 +31,8 @@ func newProjection(shards int) (p projection) {
 	return p
 }
 
-func (p projection) shardOf(slot int) *report.ProjectedShard {
-	i, _ := slices.BinarySearchFunc(p, slot, func(shard report.ProjectedShard, slot int) int { return shard.LastSlot - slot })
+func (p projection) shardOf(slot report.Slot) *report.ProjectedShard {
+	i, _ := slices.BinarySearchFunc(p, slot, func(shard report.ProjectedShard, slot report.Slot) int { return cmp.Compare(shard.LastSlot, slot) })
 	return &p[i]
 }
 

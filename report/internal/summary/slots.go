@@ -16,7 +16,7 @@ const listedSlots = 20
 
 // A run is consecutive keys of one slot and one hash tag. Cluster dumps are often sorted by slot.
 type run struct {
-	slot     int
+	slot     report.Slot
 	tagEnd   int // in runs.tags; the tag starts where the last run's ends
 	expiring int64
 	subtotal
@@ -87,7 +87,7 @@ func (s *slotSums) heaviestSlots() []report.SlotStats {
 	rows := []report.SlotStats{}
 	for slot, count := range s.counts {
 		if count.Keys > 0 {
-			rows = append(rows, report.SlotStats{Slot: slot, Keys: count.Keys, MemoryBytes: s.memoryBytes[slot]})
+			rows = append(rows, report.SlotStats{Slot: report.Slot(slot), Keys: count.Keys, MemoryBytes: s.memoryBytes[slot]})
 		}
 	}
 	slices.SortStableFunc(rows, func(a, b report.SlotStats) int { return cmp.Compare(b.MemoryBytes, a.MemoryBytes) })

@@ -151,7 +151,7 @@ func (s *Summary) AddSaved(r *report.Report) error {
 		s.advisor.AddSaved(r)
 	}
 	for _, source := range r.Sources {
-		largest := slices.DeleteFunc(slices.Clone(r.Top.Memory), func(k report.Key) bool { return k.Source != source.Name })
+		largest := slices.DeleteFunc(slices.Clone(r.Top.Memory), func(k report.Key) bool { return string(k.Source) != source.Name })
 		if r.Settings.Redacted {
 			largest = nil // hidden names are alike on every shard
 		}

@@ -4,13 +4,13 @@ import "strings"
 
 // Closest returns the choice that word is most likely a typing error for, or
 // the start of. It ignores letter case, and returns "" if none is near.
-func Closest(word string, choices []string) string {
+func Closest[Word ~string](word Word, choices []Word) Word {
 	const longestWord, shortestPrefix = 60, 3
-	typed := []rune(strings.ToLower(word[:min(len(word), longestWord)]))
+	typed := []rune(strings.ToLower(string(word[:min(len(word), longestWord)])))
 	letters := len([]rune(strings.TrimLeft(string(typed), "-")))
-	closest, fewest := "", float64(2+letters/6)
+	closest, fewest := Word(""), float64(2+letters/6)
 	for _, choice := range choices {
-		folded := strings.ToLower(choice)
+		folded := strings.ToLower(string(choice))
 		edits := float64(editDistance(typed, []rune(folded)))
 		if letters >= shortestPrefix && strings.HasPrefix(folded, string(typed)) {
 			edits = min(edits, 0.5) // likelier than any slip

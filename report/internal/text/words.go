@@ -124,7 +124,7 @@ func WarningMessage(w report.Warning) string {
 	}
 	var families []string
 	for _, f := range w.Unsearched.Families {
-		families = append(families, Count(f.Keys)+" in "+Clip(f.Pattern, 100))
+		families = append(families, Count(f.Keys)+" in "+Clip(string(f.Pattern), 100))
 	}
 	return w.Message + " (" + strings.Join(families, ", ") + ")"
 }

@@ -33,11 +33,11 @@ func Blend(a *report.Values, aBytes int64, b *report.Values, bBytes int64) *repo
 	}
 }
 
-func indexOfPart(parts []report.ValuePart, name string) int {
+func indexOfPart(parts []report.ValuePart, name report.Part) int {
 	return slices.IndexFunc(parts, func(p report.ValuePart) bool { return p.Name == name })
 }
 
-func partNamed(parts []report.ValuePart, name string) report.ValuePart {
+func partNamed(parts []report.ValuePart, name report.Part) report.ValuePart {
 	if i := indexOfPart(parts, name); i >= 0 {
 		return parts[i]
 	}
@@ -45,7 +45,7 @@ func partNamed(parts []report.ValuePart, name string) report.ValuePart {
 }
 
 // RenameParts returns a copy of v in which parts have other names. Those that then have the same name are one.
-func RenameParts(v *report.Values, rename func(report.ValuePart) string) *report.Values {
+func RenameParts(v *report.Values, rename func(report.ValuePart) report.Part) *report.Values {
 	if v == nil {
 		return nil
 	}

@@ -108,7 +108,7 @@ func share(part, whole float64) float64 {
 // LongField returns the field that is most often the longest in the family's hashes, among those whose
 // length is above low and up to high. Its identifiers are folded. It is empty unless many keys have it,
 // since the report does not say how many do, which --redact would need to know.
-func (d *Describer) LongField(f *Family, low, high int64) string {
+func (d *Describer) LongField(f *Family, low, high int64) report.Part {
 	const manyKeys = 20
 	fields := newPartTree(d.foldName)
 	for _, m := range f.Contents {

@@ -30,7 +30,7 @@ func newFakeDump() *fakeDump {
 
 func (d *fakeDump) rowOf(name []byte) int {
 	prefix, _, _ := bytes.Cut(name, []byte(":"))
-	return slices.IndexFunc(d.families, func(f report.Family) bool { return f.Pattern == string(prefix) })
+	return slices.IndexFunc(d.families, func(f report.Family) bool { return f.Pattern == report.Pattern(prefix) })
 }
 
 // add takes a name and a value for each element.
@@ -48,7 +48,7 @@ func (d *fakeDump) add(name string, typ parser.Type, texts ...string) {
 	}
 	if d.rowOf(e.Key) < 0 {
 		prefix, _, _ := strings.Cut(name, ":")
-		d.families = append(d.families, report.Family{Pattern: prefix})
+		d.families = append(d.families, report.Family{Pattern: report.Pattern(prefix)})
 	}
 	memory := 60 + e.ValueBytes
 	d.families[d.rowOf(e.Key)].MemoryBytes += memory
@@ -74,7 +74,7 @@ func (d *fakeDump) describe() map[string]*report.Values {
 	describer := NewDescriber(func(name []byte) []byte { return number.ReplaceAll(name, []byte("*")) })
 	described := map[string]*report.Values{}
 	for i, f := range d.samples.Divide(d.families, d.rowOf) {
-		described[d.families[i].Pattern] = describer.Describe(&f)
+		described[string(d.families[i].Pattern)] = describer.Describe(&f)
 	}
 	return described
 }
@@ -146,7 +146,7 @@ func TestPartsFoldIdentifiers(t *testing.T) {
 		"doc": "items[].body", "byUser": "*.bio", "profile": "avatar", "queue": "args", "wide": "notes", "votes": "*",
 		"deep": "data.search.edges[].node.product.text",
 	} {
-		if parts := got[family].Parts; len(parts) == 0 || parts[0].Name != want || parts[0].Share < 0.9 || parts[0].Share > 1 {
+		if parts := got[family].Parts; len(parts) == 0 || string(parts[0].Name) != want || parts[0].Share < 0.9 || parts[0].Share > 1 {
 			t.Errorf("%s has the parts %+v, want nearly all in %s", family, parts, want)
 		}
 	}
@@ -232,7 +232,7 @@ func TestAModulesDocumentIsReadAsJSON(t *testing.T) {
 	text := `{"id":1,"user":{"bio":"` + strings.Repeat("x", 2000) + `"}}`
 	for i := range 20 {
 		name := d.families[i%2].Pattern
-		e := &parser.Entry{Key: fmt.Append(nil, name, ":", i), Type: parser.Module, Module: name, ModuleVersion: 3, ValueBytes: int64(len(text))}
+		e := &parser.Entry{Key: fmt.Append(nil, name, ":", i), Type: parser.Module, Module: string(name), ModuleVersion: 3, ValueBytes: int64(len(text))}
 		if d.collector.Begin(e) == parser.Contents {
 			d.collector.Bytes(parser.Value, []byte(text))
 			d.collector.ModuleItem(&parser.ModuleItem{Kind: parser.ModuleString, Text: parser.Text{Len: e.ValueBytes}})

@@ -117,7 +117,7 @@ func (t *partTree) heaviest() []report.ValuePart {
 	var visit func(n *partNode, path string)
 	visit = func(n *partNode, path string) {
 		if s := share(n.bytes, t.total); s >= minPartShare && n != &t.root {
-			parts = append(parts, report.ValuePart{Name: strings.TrimPrefix(path, "."), Share: s, SampledKeys: int64(min(n.keys.count, t.key))})
+			parts = append(parts, report.ValuePart{Name: report.Part(strings.TrimPrefix(path, ".")), Share: s, SampledKeys: int64(min(n.keys.count, t.key))})
 		}
 		n.foldIdentifiers(t.key)
 		for name, child := range n.children {

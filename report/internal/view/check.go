@@ -139,7 +139,7 @@ func Place(finding *report.Finding) string {
 	if finding.IsWhole() {
 		return "(whole dump)"
 	}
-	return cmp.Or(finding.Pattern, text.EmptyName)
+	return string(cmp.Or(finding.Pattern, text.EmptyName))
 }
 
 // Examples lists up to n examples, each name passed through show.
@@ -149,11 +149,11 @@ func Examples(finding *report.Finding, n int, show func(name string) string) str
 	case len(finding.StreamGroups) > 0:
 		for _, g := range insight.First(finding.StreamGroups, n) {
 			examples = append(examples, fmt.Sprintf("%s of %s (%s pending, %s unread)",
-				show(g.Group), show(text.Quote(g.KeyRow().Name())), text.Count(g.Pending), text.Count(g.Lag)))
+				show(string(g.Group)), show(text.Quote(g.KeyRow().Name())), text.Count(g.Pending), text.Count(g.Lag)))
 		}
 	case len(finding.Families) > 0 && finding.IsWhole():
 		for _, f := range insight.First(finding.Families, n) {
-			examples = append(examples, fmt.Sprintf("%s (about %.0f%% of them)", show(f.Pattern), 100*f.Share))
+			examples = append(examples, fmt.Sprintf("%s (about %.0f%% of them)", show(string(f.Pattern)), 100*f.Share))
 		}
 	default:
 		examples = keyExamples(finding, n, show)
@@ -175,7 +175,7 @@ func keyExamples(finding *report.Finding, n int, show func(name string) string) 
 		if key.DB != 0 {
 			facts = append(facts, fmt.Sprint("db ", key.DB))
 		}
-		if key.KeyHidden && key.Key == finding.Pattern && !isBig {
+		if key.KeyHidden && key.Key == string(finding.Pattern) && !isBig {
 			continue // it would only repeat the family
 		}
 		example := show(text.Quote(key.Name()))

@@ -87,7 +87,7 @@ func families(title, aside string, changes []report.FamilyChange, limit int) Sec
 	shown := insight.First(changes, limit)
 	for i := range shown {
 		f := &shown[i]
-		row := addChange(t, f.Pattern, &f.Change)
+		row := addChange(t, string(f.Pattern), &f.Change)
 		if cameOrWent(f.Status) {
 			row.Cells[1].Text = string(f.Status)
 		}

@@ -14,7 +14,7 @@ func TestRowHasTheFieldsOfAKey(t *testing.T) {
 	var want []string
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[report.Key]()) {
 		// The other optional fields say what a report did to a name, or learnt about its key.
-		if name, optional := strings.CutSuffix(field.Tag.Get("json"), ",omitempty"); !optional || name == "key_base64" {
+		if name, optional := strings.CutSuffix(field.Tag.Get("json"), ",omitempty"); !optional && !field.Anonymous || name == "key_base64" {
 			want = append(want, name)
 		}
 	}

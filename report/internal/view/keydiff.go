@@ -69,7 +69,7 @@ func familyTallies(families []report.FamilyTally, rows int) Section {
 	}
 	shown, rest := SplitRows(families, rows)
 	for _, f := range shown {
-		t.Add(f.Pattern, cells(f.Tally)...)
+		t.Add(string(f.Pattern), cells(f.Tally)...)
 	}
 	var others report.Tally
 	for _, f := range rest {
@@ -111,9 +111,9 @@ func elementDifferences(d *report.ElementDiff) Section {
 	t := &Table{NameTitle: "Element", Code: true, Columns: differenceColumns(Column{Title: "Kind", Words: true})}
 	for _, e := range d.Examples {
 		value := cmp.Or(map[report.ElementKind]string{"member": "score", "group": "last delivered", "pending": "consumer"}[e.Kind], "value")
-		name := e.Name + e.Position
+		name := string(e.Name) + e.Position
 		if e.Kind == "pending" {
-			name = e.Position + " in " + e.Name
+			name = e.Position + " in " + string(e.Name)
 		} else if e.Kind == "last-id" || e.Kind == "next-index" {
 			name = "-"
 		}

@@ -47,7 +47,7 @@ func titleOf(index int, a *report.Advice) string {
 }
 
 func subjectOf(a *report.Advice) string {
-	return cmp.Or(a.Facts.Server, a.Pattern)
+	return cmp.Or(a.Facts.Server, string(a.Pattern))
 }
 
 // An adviceList is the savings or the questions.

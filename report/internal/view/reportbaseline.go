@@ -31,7 +31,7 @@ func (b *reportBuilder) changesSinceBaseline() Section {
 		} else if c.Status == report.StatusGone {
 			status.Tone = Bad
 		}
-		t.Add(c.Pattern, append(cells(&c.Change), status)...)
+		t.Add(string(c.Pattern), append(cells(&c.Change), status)...)
 	}
 	t.AddRemainder(int64(len(rest)), "family", "families", cells(new(insight.SumChanges(rest)))...)
 	return linked("Changes", t.Section("Since the baseline", aside))

@@ -1,5 +1,7 @@
 package view
 
+import "github.com/rdblens/rdblens/report"
+
 // evictedFamilies lists what goes to get under the limit, or what goes first.
 func (b *reportBuilder) evictedFamilies() Section {
 	t := &Table{NameTitle: "Family", Code: true, Columns: []Column{MemoryColumn, KeysColumn, {Title: "Of its keys", Bar: true}}}
@@ -7,13 +9,13 @@ func (b *reportBuilder) evictedFamilies() Section {
 	if e == nil {
 		return t.Section("", "")
 	}
-	keys := map[string]int64{}
+	keys := map[report.Pattern]int64{}
 	for i := range b.Families {
 		keys[b.Families[i].Pattern] = b.Families[i].Keys
 	}
 	shown, rest := SplitRows(e.Families, b.families)
 	for _, f := range shown {
-		t.Add(f.Pattern, Bytes(f.MemoryBytes), Count(f.Keys), Share(f.Keys, keys[f.Pattern]))
+		t.Add(string(f.Pattern), Bytes(f.MemoryBytes), Count(f.Keys), Share(f.Keys, keys[f.Pattern]))
 	}
 	var restKeys, restBytes int64
 	for _, f := range rest {

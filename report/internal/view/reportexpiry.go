@@ -53,7 +53,7 @@ func familyShares(families []report.FamilyShare) string {
 	var parts []string
 	for _, f := range insight.First(families, 3) {
 		if f.Share == 1 {
-			return f.Pattern
+			return string(f.Pattern)
 		}
 		parts = append(parts, fmt.Sprintf("%s (%.0f%%)", f.Pattern, 100*f.Share))
 	}

@@ -29,7 +29,7 @@ func (b *reportBuilder) familyList() Section {
 	shown, rest := SplitRows(b.Families, b.families)
 	for i := range shown {
 		f := &shown[i]
-		row := t.Add(f.Pattern, b.familyCells(f)...)
+		row := t.Add(string(f.Pattern), b.familyCells(f)...)
 		row.Command = b.commands.KeysOf(f.Pattern)
 		if f.NoTTLKeys > 0 {
 			row.Cells[slices.Index(t.Columns, noTTLColumn)].Command = b.commands.NoTTLKeysOf(f.Pattern)
@@ -38,7 +38,7 @@ func (b *reportBuilder) familyList() Section {
 			markApproximate(row)
 			aside = approximateAside
 		}
-		if b.page && strings.HasSuffix(f.Pattern, anyRest) && !f.Group {
+		if b.page && f.Pattern.IsRemainder() && !f.Group {
 			row.Note = "names that fit no narrower family, though the pattern selects those too"
 		}
 	}
@@ -102,11 +102,11 @@ func (b *reportBuilder) largestFamilies() text.Phrase {
 	case 0:
 		return nil
 	case 1:
-		return text.Say("Every key is of the family ").Name(b.Families[0].Pattern).Then(".")
+		return text.Say("Every key is of the family ").Name(string(b.Families[0].Pattern)).Then(".")
 	}
 	first, second, total := &b.Families[0], &b.Families[1], b.Totals.MemoryBytes
-	return text.Say("The largest family is ").Name(first.Pattern).Then(fromLibrary(first), ", with ", text.Share(first.MemoryBytes, total), " of the memory. Next is ").
-		Name(second.Pattern).Then(fromLibrary(second), ", with ", text.Share(second.MemoryBytes, total), ".")
+	return text.Say("The largest family is ").Name(string(first.Pattern)).Then(fromLibrary(first), ", with ", text.Share(first.MemoryBytes, total), " of the memory. Next is ").
+		Name(string(second.Pattern)).Then(fromLibrary(second), ", with ", text.Share(second.MemoryBytes, total), ".")
 }
 
 func fromLibrary(f *report.Family) string {

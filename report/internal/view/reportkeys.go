@@ -21,9 +21,9 @@ func (b *reportBuilder) keyTable(keys []report.Key, advised int) *Table {
 		{Title: "Elements", Sum: SumOfCounts}, {Title: "Value", Drop: 2, Sum: SumOfBytes}, {Title: "TTL", Drop: 1},
 		{Title: "Type", Words: true}, {Title: "Encoding", Words: true, Drop: 5}, {Title: "DB"}, {Title: "Shard", Words: true, Drop: 4},
 	}}
-	savedAt := make(map[string]*time.Time)
+	savedAt := make(map[report.Shard]*time.Time)
 	for _, s := range b.Sources {
-		savedAt[s.Name] = s.SavedAt
+		savedAt[report.Shard(s.Name)] = s.SavedAt
 	}
 	for i := range keys {
 		k := &keys[i]
@@ -41,7 +41,7 @@ func (b *reportBuilder) keyTable(keys []report.Key, advised int) *Table {
 
 // familyFinder returns a function that names the row that counts a key: the first group that fits it, or else the narrowest family.
 func familyFinder(r *report.Report) func(*report.Key) string {
-	var patterns []string
+	var patterns []report.Pattern
 	for i := range r.Families {
 		patterns = append(patterns, r.Families[i].Pattern)
 	}
@@ -50,7 +50,7 @@ func familyFinder(r *report.Report) func(*report.Key) string {
 	var compiled []*keyname.Pattern
 	for _, pattern := range slices.Concat(r.Settings.Groups, patterns) {
 		if p, err := keyname.CompilePattern(pattern, r.Settings.Separator); err == nil {
-			names, compiled = append(names, cmp.Or(pattern, text.EmptyName)), append(compiled, p)
+			names, compiled = append(names, string(cmp.Or(pattern, text.EmptyName))), append(compiled, p)
 		}
 	}
 	matcher := keyname.NewMatcher(compiled)
@@ -118,7 +118,7 @@ type keyIdentity struct {
 }
 
 func identityOf(k *report.Key) keyIdentity {
-	return keyIdentity{k.Source, k.Key, k.DB, k.Slot, k.MemoryBytes, k.Elements}
+	return keyIdentity{string(k.Source), k.Key, k.DB, int(k.Slot), k.MemoryBytes, k.Elements}
 }
 
 // interleaveKeys takes the leader of each ranking, then each runner-up, and so on, until it has n different keys.
@@ -205,7 +205,7 @@ func (b *reportBuilder) shardCell(k *report.Key) Cell {
 	}
 	// Shards' paths differ towards their end.
 	const longest = 24
-	name := []rune(text.Printable(strings.TrimPrefix(k.Source, insight.SharedFolder(b.Report))))
+	name := []rune(text.Printable(strings.TrimPrefix(string(k.Source), insight.SharedFolder(b.Report))))
 	if len(name) > longest && !b.page {
 		name = append([]rune("…"), name[len(name)-longest+1:]...)
 	}

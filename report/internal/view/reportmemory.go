@@ -138,12 +138,16 @@ func outsideKeys(r *report.Report) (found []text.Phrase) {
 	const mostIndexes, mostPrefixes = 10, 5
 	indexes := searchIndexes(r)
 	for _, index := range insight.First(indexes, mostIndexes) {
-		line := text.Say("The search index ").Name(text.Clip(index.Name, LongestCell)).Then(" is in no key, so no figure counts it. It covers ")
+		line := text.Say("The search index ").Name(text.Clip(string(index.Name), LongestCell)).Then(" is in no key, so no figure counts it. It covers ")
 		if len(index.Prefixes) == 0 {
 			found = append(found, line.Then("keys of any name."))
 			continue
 		}
-		prefixes := strings.Join(insight.First(index.Prefixes, mostPrefixes), " or ")
+		var first []string
+		for _, prefix := range insight.First(index.Prefixes, mostPrefixes) {
+			first = append(first, string(prefix))
+		}
+		prefixes := strings.Join(first, " or ")
 		if len(index.Prefixes) > mostPrefixes {
 			prefixes += " or …"
 		}

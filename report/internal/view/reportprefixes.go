@@ -106,7 +106,7 @@ func (b *reportBuilder) treemap() Section {
 func (b *reportBuilder) addChildren(node *Treemap, parent *branch) {
 	for _, kept := range parent.kept {
 		child := treemapNode(kept.label(), &kept.Stats)
-		child.Pattern, child.Approximate = cmp.Or(text.Clip(kept.Pattern, LongestName), text.EmptyName), kept.Approximate
+		child.Pattern, child.Approximate = cmp.Or(text.Clip(string(kept.Pattern), LongestName), text.EmptyName), kept.Approximate
 		child.Command = b.commands.KeysOf(kept.Pattern)
 		b.addChildren(child, kept)
 		node.Children = append(node.Children, child)

@@ -64,7 +64,7 @@ func (b *reportBuilder) hashTags() Section {
 		if !tag.Hidden {
 			slot = Cell{Text: fmt.Sprint(tag.Slot), Value: int64(tag.Slot)}
 		}
-		row := t.Add("{"+tag.Tag+"}", b.sizeCells(tag.MemoryBytes, tag.Keys, slot)...)
+		row := t.Add(string("{"+tag.Tag+"}"), b.sizeCells(tag.MemoryBytes, tag.Keys, slot)...)
 		if tag.Approximate {
 			markApproximate(row)
 			aside = "~ may be short"

@@ -23,7 +23,7 @@ func (b *reportBuilder) insideValues() Section {
 		if slices.Contains(f.Types, "string") {
 			copies = percentCell(v.DuplicateShare)
 		}
-		t.Add(f.Pattern, Bytes(f.MemoryBytes), Text(string(v.Format)), percentCell(min(1, v.CompressedShare)), copies).Note = heaviestParts(v.Parts)
+		t.Add(string(f.Pattern), Bytes(f.MemoryBytes), Text(string(v.Format)), percentCell(min(1, v.CompressedShare)), copies).Note = heaviestParts(v.Parts)
 	}
 	return linked("Values", t.Section("Inside the values", "with their heaviest parts, from a sample"))
 }
@@ -32,7 +32,7 @@ func (b *reportBuilder) insideValues() Section {
 func heaviestParts(parts []report.ValuePart) string {
 	var words []string
 	for _, part := range insight.First(parts, 3) {
-		words = append(words, percentCell(part.Share).Text+" "+part.Name)
+		words = append(words, percentCell(part.Share).Text+" "+string(part.Name))
 	}
 	return strings.Join(words, ", ")
 }

@@ -95,7 +95,7 @@ func (b showBuilder) addFacts(limits report.BigLimits) {
 	if k.LFUCounter != nil {
 		fact("LFU", text.Count(*k.LFUCounter))
 	}
-	fact("Slot", strconv.Itoa(k.Slot))
+	fact("Slot", strconv.Itoa(int(k.Slot)))
 	if k.Scores != nil {
 		fact("Scores", k.Scores.Min.String()+" to "+k.Scores.Max.String())
 	}

@@ -147,7 +147,7 @@ func (b *trendBuilder) explanation() (notes Notes) {
 func (b *trendBuilder) ledBy(at time.Time) text.Phrase {
 	for _, e := range b.Events {
 		if e.Pattern != nil && e.SavedAt.Equal(at) {
-			return text.Say().Name(*e.Pattern).Then(" went from ", text.Bytes(e.BeforeBytes), " to ", text.Bytes(e.AfterBytes), ". ")
+			return text.Say().Name(string(*e.Pattern)).Then(" went from ", text.Bytes(e.BeforeBytes), " to ", text.Bytes(e.AfterBytes), ". ")
 		}
 	}
 	return text.Say()
@@ -192,7 +192,7 @@ func (b *trendBuilder) driver() Notes {
 	f := alike[0]
 	return Notes{{
 		Headline: "One family makes " + text.Share(abs(f.BytesPerDay), abs(b.sum(alike).BytesPerDay)) + " of the " + bySign(direction, "growth", "fall"),
-		Detail: text.Say().Name(f.Pattern).
+		Detail: text.Say().Name(string(f.Pattern)).
 			Then(bySign(direction, " gains ", " loses "), text.Bytes(abs(f.BytesPerDay)), " a day, and holds ", text.Bytes(f.MemoryBytes[b.newest()]), "."),
 	}}
 }

@@ -39,10 +39,10 @@ func (b *trendBuilder) families() Section {
 	}
 	shown, rest := SplitRows(b.Families, b.rows)
 	for _, f := range shown {
-		t.Add(f.Pattern, cells(f)...)
+		t.Add(string(f.Pattern), cells(f)...)
 	}
 	if tables := b.tables(); b.Outlook != report.OutlookUnknown && abs(tables.BytesPerDay)*100 > abs(b.BytesPerDay) {
-		t.Add(tables.Pattern, cells(tables)...)
+		t.Add(string(tables.Pattern), cells(tables)...)
 	}
 	t.AddRemainder(int64(len(rest)), "family", "families", cells(b.sum(rest))...)
 	section := t.Section("Families", "the fastest change first")
@@ -117,7 +117,7 @@ func trendSubject(e report.TrendEvent) string {
 	if e.Pattern == nil {
 		return wholeName
 	}
-	return cmp.Or(*e.Pattern, text.EmptyName)
+	return string(cmp.Or(*e.Pattern, text.EmptyName))
 }
 
 var leftOutLabels = map[report.LeftOut]string{

@@ -41,7 +41,7 @@ func (b *trendBuilder) bands() (bands []Band) {
 	}
 	named, rest := SplitRows(families, visible)
 	for _, f := range named {
-		bands = append(bands, Band{Name: cmp.Or(f.Pattern, text.EmptyName), Bytes: b.memoryOf(f)})
+		bands = append(bands, Band{Name: string(cmp.Or(f.Pattern, text.EmptyName)), Bytes: b.memoryOf(f)})
 	}
 	swing := func(band Band) int64 { return slices.Max(band.Bytes) - slices.Min(band.Bytes) }
 	slices.SortStableFunc(bands, func(x, y Band) int { return cmp.Compare(swing(x), swing(y)) })

@@ -44,7 +44,7 @@ func Writes(w *report.WriteSummary, rows int) *Document {
 	families, rest := newTable("Family", true, KeysColumn), report.FamilyWrites{}
 	shownFamilies, otherFamilies := SplitRows(w.Families, rows)
 	for _, f := range shownFamilies {
-		families.Add(f.Pattern, cells(f.WriteSums, keyWrites, Count(f.Keys))...)
+		families.Add(string(f.Pattern), cells(f.WriteSums, keyWrites, Count(f.Keys))...)
 	}
 	for _, f := range otherFamilies {
 		rest.Add(&f.WriteSums)

@@ -57,7 +57,7 @@ func predict(dump, server string, settings []string) (*figures, error) {
 		f.total += cost.Bytes
 		f.liveSlack += meter.LiveSlack(e)
 		databases.add(e.DB, e)
-		slots.add(keyname.Slot(e.Key), e)
+		slots.add(int(keyname.Slot(e.Key)), e)
 	}
 }
 

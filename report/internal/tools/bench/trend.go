@@ -47,7 +47,7 @@ func writeYear(folder string, saved *report.Report) error {
 	}
 	for night := range nightsInAYear {
 		saved.Sources[0].SavedAt = new(saved.Sources[0].SavedAt.AddDate(0, 0, 1))
-		saved.Families[len(saved.Families)-1].Pattern = fmt.Sprintf("night:%d:lock", night)
+		saved.Families[len(saved.Families)-1].Pattern = report.Pattern(fmt.Sprintf("night:%d:lock", night))
 		text, err := json.MarshalIndent(saved, "", "  ")
 		if err != nil {
 			return err

@@ -35,7 +35,7 @@ end`
 
 // carryOut changes a server's data as an item says.
 func carryOut(s *testserver.Server, item *report.Advice) (err error) {
-	f, prefix := &item.Facts, strings.TrimSuffix(item.Pattern, "*")
+	f, prefix := &item.Facts, strings.TrimSuffix(string(item.Pattern), "*")
 	switch item.Kind {
 	case report.AdviceCompressValues:
 		var deflated bytes.Buffer
@@ -71,9 +71,9 @@ func carryOut(s *testserver.Server, item *report.Advice) (err error) {
 			return [][]string{{"HSET", fmt.Sprint(prefix, "b", bucket), id, value}, {"DEL", name}}
 		})
 	case report.AdviceIdleKeys:
-		_, err = s.Do("EVAL", deleteIdle, "0", item.Pattern)
+		_, err = s.Do("EVAL", deleteIdle, "0", string(item.Pattern))
 	case report.AdviceShortenTTL:
-		_, err = s.Do("EVAL", deleteLasting, "0", item.Pattern)
+		_, err = s.Do("EVAL", deleteLasting, "0", string(item.Pattern))
 	case report.AdviceStuckGroup:
 		_, err = s.Do("XGROUP", "DESTROY", f.Key, f.Group)
 	case report.AdviceTrim:
@@ -85,8 +85,8 @@ func carryOut(s *testserver.Server, item *report.Advice) (err error) {
 }
 
 // decodePhotos stores as bytes the base64 in the field "photo" of each hash of a pattern.
-func decodePhotos(s *testserver.Server, pattern string) error {
-	names, err := s.Do("KEYS", pattern)
+func decodePhotos(s *testserver.Server, pattern report.Pattern) error {
+	names, err := s.Do("KEYS", string(pattern))
 	if err != nil {
 		return err
 	}
@@ -129,8 +129,8 @@ func trimToGroup(s *testserver.Server, stream string) error {
 }
 
 // rewrite runs the commands that change gives for each string of a pattern.
-func rewrite(s *testserver.Server, pattern string, change func(name, value string) [][]string) error {
-	names, err := s.Do("KEYS", pattern)
+func rewrite(s *testserver.Server, pattern report.Pattern, change func(name, value string) [][]string) error {
+	names, err := s.Do("KEYS", string(pattern))
 	if err != nil {
 		return err
 	}

@@ -62,7 +62,7 @@ func runTrial(server string, seed uint64) (outcomes []outcome, err error) {
 		}
 		outcomes = append(outcomes, outcome{item, t.before - after})
 		if item.Kind != report.AdviceUpgrade {
-			given = append(given, string(item.Kind)+" "+item.Pattern)
+			given = append(given, string(item.Kind)+" "+string(item.Pattern))
 		}
 	}
 	slices.Sort(given)

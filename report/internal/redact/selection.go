@@ -9,15 +9,8 @@ import (
 	"github.com/rdblens/rdblens/report/internal/text"
 )
 
-// settings hides the patterns in s, and notes in it how names are hidden.
-func (n *Names) settings(s *report.Settings) {
-	s.Groups = slices.DeleteFunc(slices.Clone(s.Groups), func(pattern report.Pattern) bool { return n.Pattern(pattern) != pattern })
-	s.Filters = n.filters(s.Filters)
-	s.Redacted, s.Masked = n.level == Redact, n.level == Mask
-}
-
-// filters returns a selection, written as in [report.Settings], without the text that could give a name away.
-func (n *Names) filters(filters []string) []string {
+// selection returns flags without the text that could give a name away.
+func (n *Names) selection(filters report.Selection) report.Selection {
 	filters = slices.Clone(filters)
 	for i, filter := range filters {
 		if flag, quoted, hasValue := strings.Cut(filter, " "); hasValue && !n.showsFilter(flag, strings.Trim(quoted, "'")) {
@@ -29,13 +22,13 @@ func (n *Names) filters(filters []string) []string {
 
 // showsFilter is false of a flag that it does not know.
 func (n *Names) showsFilter(flag, value string) bool {
-	switch flag {
+	switch pattern := report.Pattern(value); flag {
 	case "--type", "--db", "--min-memory", "--min-elements", "--expires-within", "--idle-over", "--keys-from":
 		return true
 	case "--match", "--family", "--row":
-		return n.Pattern(value) == value && n.showsWords(value, n.isInPattern)
+		return n.Pattern(pattern) == pattern && n.showsWords(value, n.isInPattern)
 	case "--exclude": // what it names is in no family
-		return n.Pattern(value) == value && n.showsWords(value, func(word string) bool { return n.isInPattern(word) || isPlainWord(word) })
+		return n.Pattern(pattern) == pattern && n.showsWords(value, func(word string) bool { return n.isInPattern(word) || isPlainWord(word) })
 	case "--regex":
 		literal := strings.ReplaceAll(regexpClass.ReplaceAllLiteralString(value, "*"), `\`, "")
 		return n.level < Redact && MaskPattern(literal) == literal && n.showsWords(literal, n.isInPattern)
@@ -51,10 +44,10 @@ var (
 
 // showsWords judges a pattern that a user typed. It may hold any part of a token or an address, and a part need not look like one.
 func (n *Names) showsWords(pattern string, isShown func(word string) bool) bool {
-	return slices.Contains(n.patterns, pattern) || !partOfAddress.MatchString(pattern) &&
+	return slices.Contains(n.patterns, report.Pattern(pattern)) || !partOfAddress.MatchString(pattern) &&
 		!slices.ContainsFunc(word.FindAllString(pattern, -1), func(word string) bool { return !number.MatchString(word) && !isShown(word) })
 }
 
 func (n *Names) isInPattern(word string) bool {
-	return slices.ContainsFunc(n.patterns, func(pattern string) bool { return strings.Contains(pattern, word) })
+	return slices.ContainsFunc(n.patterns, func(pattern report.Pattern) bool { return strings.Contains(string(pattern), word) })
 }
