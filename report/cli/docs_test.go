@@ -40,7 +40,7 @@ func reference() string {
 	for _, c := range exitCodes {
 		fmt.Fprintf(&b, "| %d | %s |\n", c.code, c.meaning)
 	}
-	firstWith := map[string]string{} // the command that first had a table of flags
+	tables := flagTables{}
 	for _, c := range commands() {
 		fmt.Fprintf(&b, "\n## %s\n\n```\n%s\n```\n\n", c.name, c.usage())
 		for _, paragraph := range c.paragraphs() {
@@ -51,25 +51,53 @@ func reference() string {
 		b.WriteString("```sh\n" + exampleText(c.examples, "") + "```\n")
 		groups, _ := c.flags()
 		for _, set := range groups.sets {
-			table := flagTable(set)
-			if first, seen := firstWith[table]; seen {
-				title, _, _ := strings.Cut(set.Name(), " (")
-				fmt.Fprintf(&b, "\n%s: as for [%s](#%[2]s).\n", title, first)
-				continue
-			}
-			firstWith[table] = c.name
-			b.WriteString("\n" + table)
+			b.WriteString("\n" + tables.describe(c.name, set))
 		}
 	}
 	return b.String()
 }
 
-func flagTable(set *pflag.FlagSet) string {
-	table := "| " + set.Name() + " | |\n|---|---|\n"
+// flagTables holds, for each row and each whole table of the reference, the command that had it first.
+type flagTables map[string]string
+
+// describe returns a table of flags. Those that an earlier command has explained are only named, with a link.
+func (first flagTables) describe(command string, set *pflag.FlagSet) string {
+	var all, fresh string
+	var earlier []string
+	shared := map[string][]string{}
 	set.VisitAll(func(f *pflag.Flag) {
 		syntax, usage := describeFlag(f)
-		table += fmt.Sprintf("| `%s` | %s |\n", syntax, usage)
+		row := fmt.Sprintf("| `%s` | %s |\n", syntax, usage)
+		all += row
+		other, seen := first[row]
+		if !seen {
+			first[row] = command
+			fresh += row
+			return
+		}
+		if shared[other] == nil {
+			earlier = append(earlier, other)
+		}
+		shared[other] = append(shared[other], "`--"+f.Name+"`")
 	})
+	title, _, _ := strings.Cut(set.Name(), " (")
+	if other, seen := first[set.Name()+all]; seen {
+		return fmt.Sprintf("%s: as for [%s](#%[2]s).\n", title, other)
+	}
+	if fresh == all {
+		first[set.Name()+all] = command
+	}
+	var repeats []string
+	for _, other := range earlier {
+		repeats = append(repeats, fmt.Sprintf("%s, as for [%s](#%[2]s)", strings.Join(shared[other], ", "), other))
+	}
+	if fresh == "" {
+		return title + ": " + strings.Join(repeats, "; ") + ".\n"
+	}
+	table := "| " + set.Name() + " | |\n|---|---|\n" + fresh
+	if repeats != nil {
+		table += "\nAlso " + strings.Join(repeats, "; ") + ".\n"
+	}
 	return table
 }
 
