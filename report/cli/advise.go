@@ -5,8 +5,8 @@ func adviseCommand() command {
 		name:     "advise",
 		operands: "INPUT...",
 		summary:  "tell what to do about the memory, and how much each step frees",
-		about: `Reads each input once and looks inside a sample of its values. It ranks the remedies by what
-each would free, with the lines to paste and what it gives up. The rest of the report follows.
+		about: `Looks inside a sample of the values, and ranks the ways to free memory in two lists: savings, which
+lose no data, and questions for the owner, which would delete some. The rest of the report follows.
 
 ` + aboutInputs + ` Advice saved as JSON is an input too.`,
 		examples: []example{

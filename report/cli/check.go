@@ -23,8 +23,7 @@ func checkCommand() command {
 family. Exits 1 if a finding is an error. With no --policy, big keys are errors, and the rules on
 names and TTLs are warnings.
 
-The formats slack and wecom are the bodies of webhook requests, to be piped to curl. All but the table
-and JSON hide tokens and addresses in names, unless --no-mask is given.
+The formats slack and wecom are the bodies of webhook requests, to be piped to curl.
 
 ` + aboutInputs,
 		examples: []example{
@@ -53,7 +52,7 @@ func defineCheck(groups *flagGroups) action {
 	flags := groups.group("Policy")
 	nameFlag(flags, &f.policyPath, "policy", "apply the policy in `FILE`")
 	nameFlag(flags, &f.baselinePath, "baseline", "measure growth against the saved report, dump or folder `FILE`")
-	flags.BoolVar(&f.options.Strict, "strict", false, "fail on warnings too")
+	flags.BoolVar(&f.options.Strict, "strict", false, "fail on warnings too; exit 3 if there is no key, or a rule cannot be applied")
 	nameFlag(flags, &f.options.Owner, "owner", "give only the findings of `NAME`, and pass or fail by those")
 	timeFlag(flags, &f.options.Now, "now", "judge until and max-dump-age as of `TIME`, such as 2027-03-31 or 2027-03-31T08:00:00Z")
 	flags.BoolVar(&f.starter, "init", false, "write a starter policy that the input passes, in place of findings; never replaces a file")

@@ -28,9 +28,9 @@ var exitCodes = []struct {
 	meaning string
 }{
 	{console.ExitOK, "success"},
-	{console.ExitNegative, "check found errors, show found no such key, or trend --fail-within applies"},
+	{console.ExitNegative, "check failed, keys differ, show found nothing, or a server is soon full"},
 	{console.ExitUsage, "bad usage or policy"},
-	{console.ExitFailure, "unreadable, damaged or unsupported input, or a failed write"},
+	{console.ExitFailure, "unreadable, damaged or unsupported input, a failed write, or no verdict"},
 }
 
 var firstSteps = []example{

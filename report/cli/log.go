@@ -22,7 +22,7 @@ func logCommand() command {
 		operands: "AOF...",
 		summary:  "tell what an append-only file wrote, and when",
 		about: `Sums the writes since the log was last rewritten, by command, by family and by key. The formats
-jsonl and csv list them instead, without their values, under the numbers that --before-command takes.
+jsonl and csv list them instead, without their values, and number them for --before-command.
 A command with no key, such as FLUSHALL, passes any selection by name.
 
 An AOF is a file, an appendonlydir or its manifest, perhaps compressed or in an archive.`,

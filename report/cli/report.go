@@ -16,7 +16,7 @@ func reportCommand() command {
 		name:     "report",
 		operands: "INPUT...",
 		summary:  "tell what is in a dump and what uses the memory (the default)",
-		about: `Reads each input once, and reports the totals, the families of keys, the largest keys, and
+		about: `Reports the totals, what needs attention, the families of keys, the largest keys, and
 how keys spread over types, databases, TTLs and sizes. The word "report" may be left out.
 
 ` + aboutInputs + ` A report saved as JSON is an input too.`,

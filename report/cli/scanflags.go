@@ -133,7 +133,7 @@ func (f *scanFlags) defineFamilies(groups *flagGroups) {
 // defineHiding is for commands whose results are shared.
 func (f *scanFlags) defineHiding(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.mask, "mask", false, "hide tokens and e-mail and IP addresses in names")
-	flags.BoolVar(&f.noMask, "no-mask", false, "show names whole in the formats that are made to be passed on, which mask them by default")
+	flags.BoolVar(&f.noMask, "no-mask", false, "show names whole in HTML, Markdown, JUnit, metrics and chat, which mask them by default")
 	flags.BoolVar(&f.redact, "redact", false, "as --mask, and also hide the parts of names that few keys have in common")
 }
 
