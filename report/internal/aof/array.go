@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/btree"
+
+	"github.com/rdblens/rdblens/report/internal/encode"
 )
 
 // An array is the sparse array of Redis 8.8.
@@ -28,14 +30,14 @@ func (a *array) size() (bytes int64) {
 }
 
 func (a *array) encode(dst []byte, _ format) []byte {
-	dst = appendCount(append(dst, typeArray), a.len())
+	dst = encode.Length(append(dst, typeArray), a.len())
 	if a.next == 0 {
 		dst = append(dst, 0)
 	} else {
-		dst = appendLength(append(dst, 1), a.next-1)
+		dst = encode.Length(append(dst, 1), a.next-1)
 	}
 	a.items.Scan(func(index uint64, item string) bool {
-		dst = appendArrayItem(appendLength(dst, index), item)
+		dst = appendArrayItem(encode.Length(dst, index), item)
 		return true
 	})
 	return dst
@@ -44,7 +46,7 @@ func (a *array) encode(dst []byte, _ format) []byte {
 // appendArrayItem picks the form that a server would. It keeps a number in a word, of which two bits are a tag.
 func appendArrayItem(dst []byte, item string) []byte {
 	const tagString, tagInt, tagFloat, tagShortString = 0, 1, 2, 3
-	if n, ok := parseCanonical(item); ok && n<<2>>2 == n {
+	if n, ok := encode.ParseInt(item); ok && n<<2>>2 == n {
 		return binary.LittleEndian.AppendUint64(append(dst, tagInt), uint64(n))
 	}
 	if len(item) < 18 && strings.Contains(item, ".") && !strings.HasPrefix(item, "-0.0") {
@@ -54,9 +56,9 @@ func appendArrayItem(dst []byte, item string) []byte {
 		}
 	}
 	if len(item) < 8 {
-		return appendText(append(dst, tagShortString), item)
+		return encode.Text(append(dst, tagShortString), item)
 	}
-	return appendText(append(dst, tagString), item)
+	return encode.Text(append(dst, tagString), item)
 }
 
 func (c *call) arrayIndex() uint64 {

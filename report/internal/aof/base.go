@@ -8,34 +8,18 @@ import (
 	"strings"
 
 	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/report/internal/encode"
 )
 
 // A baseReader passes on the keys of the base that no command names, and files the others in the first segment.
 type baseReader struct {
 	recordCollector
 	*replay
-	named     hashFilter
 	templates []byte
 
 	touched *slot  // the current key, if it is to be filed
 	value   []byte // its stored form
 	whole   int64  // how much of the output is whole records
-}
-
-// namedKeys returns the hashes of the keys that the log uses.
-func (r *replay) namedKeys() (hashFilter, error) {
-	named := newHashFilter(r.survey.end)
-	named.add(patternKeysHash)
-	for c := newCursor(r.ctx, r.files); c.position < r.survey.end; {
-		keys, err := r.nextWrite(c)
-		if err != nil {
-			return nil, err
-		}
-		for _, k := range keys {
-			named.add(k.hash())
-		}
-	}
-	return named, nil
 }
 
 // readBase writes the start of the dump.
@@ -52,10 +36,7 @@ func (r *replay) readBase(first *segment) (err error) {
 	return err
 }
 
-func (b *baseReader) read(first *segment) (err error) {
-	if b.named, err = b.namedKeys(); err != nil {
-		return err
-	}
+func (b *baseReader) read(first *segment) error {
 	file := &b.files[0]
 	reader, err := parser.NewReader(io.NewSectionReader(file.Content, 0, file.dumpBytes), b)
 	if err != nil {
@@ -81,7 +62,9 @@ func (b *baseReader) read(first *segment) (err error) {
 	case err == io.EOF && info.CommandBytes > 0:
 		return file.errorAt(info.Bytes, fmt.Errorf("%w: commands follow a base that should have none", ErrDamaged))
 	case err == io.EOF:
-		b.notices = append(b.notices, info.Warnings...)
+		for _, warning := range info.Warnings {
+			b.notices = append(b.notices, b.notice(warning))
+		}
 		return nil
 	case b.options.Partial:
 		b.out.Truncate(b.whole)
@@ -94,7 +77,7 @@ func (b *baseReader) read(first *segment) (err error) {
 func (b *baseReader) endRecord(r *parser.DumpRecord, record []byte) {
 	switch name := string(r.Name); r.Kind {
 	case parser.KeyspaceRecord:
-		if record[0] == opSelectDB {
+		if record[0] == encode.OpSelectDB {
 			return
 		}
 	case parser.AuxRecord:
@@ -117,7 +100,7 @@ func (b *baseReader) BeginRecord(e *parser.Entry, head *parser.RecordHead) bool 
 	switch {
 	case b.isSlotFlushed(k.name, 0) || b.databases.isBeforeFlushAll(k.space):
 		return false
-	case b.named.mayHave(b.patterns.hash(k)):
+	case b.named.mayHave(k.hash()) || b.patterns.fits(k.name):
 		b.touched = &slot{key: key{k.space, string(e.Key)}, lastUse: lastUse(e), contents: contents{metadata: string(head.Metadata)}}
 		if e.Expires {
 			b.touched.expiresAt = max(e.ExpiresAt, 1)
@@ -143,12 +126,12 @@ func (b *baseReader) RecordValue(piece []byte) {
 }
 
 func lastUse(e *parser.Entry) string {
-	const opIdle, opFrequency = 248, 249
+
 	switch {
 	case e.Idle >= 0:
-		return string(appendLength([]byte{opIdle}, uint64(e.Idle)))
+		return string(encode.Length([]byte{encode.OpIdle}, e.Idle))
 	case e.Frequency >= 0:
-		return string([]byte{opFrequency, byte(e.Frequency)})
+		return string([]byte{encode.OpFrequency, byte(e.Frequency)})
 	}
 	return ""
 }

@@ -107,21 +107,6 @@ func parseFloat(word string) (float64, bool) {
 	return f, true
 }
 
-// parseCanonical accepts only the text that printing a number gives, as a server does for a value: not 007 or +1.
-func parseCanonical(text string) (int64, bool) {
-	digits := strings.TrimPrefix(text, "-")
-	if len(digits) == 0 || len(digits) > 19 || digits[0] == '0' && len(text) > 1 {
-		return 0, false
-	}
-	for i := range len(digits) {
-		if digits[i]-'0' > 9 {
-			return 0, false
-		}
-	}
-	n, err := strconv.ParseInt(text, 10, 64)
-	return n, err == nil
-}
-
 // A timeUnit says how a command gives an expiry time.
 type timeUnit struct {
 	millis     int64
@@ -203,4 +188,14 @@ func limitRange(offset, count int64, length int) (from, to int) {
 		return from, length
 	}
 	return from, from + int(count)
+}
+
+// Value returns the type byte and the value that Redis 7.2 would save after some commands on one key, which the first creates.
+func Value(commands ...[]string) []byte {
+	c := call{keyspace: &keyspace{format: redis72, decoder: &decoder{padsLengths: true}, limit: math.MaxInt64}}
+	for _, words := range commands {
+		c.rule, c.words = ruleOf(words), words
+		c.run()
+	}
+	return c.slots[0].value.encode(nil, c.format)
 }

@@ -37,6 +37,10 @@ type write struct {
 	db     int
 	// Its keys are in space, except that the second key of MOVE or COPY is in otherSpace.
 	space, otherSpace space
+
+	// Room for the result of keys.
+	names []string
+	named []key
 }
 
 func newCursor(ctx context.Context, files []File) *cursor {

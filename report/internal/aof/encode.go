@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+
+	"github.com/rdblens/rdblens/report/internal/encode"
 )
 
 // The parser's files draw the bytes of what is written here.
@@ -26,14 +28,6 @@ const (
 	typeArray              = 28
 )
 
-const (
-	opFunction = 245
-	opAux      = 250
-	opExpiry   = 252
-	opSelectDB = 254
-	opEnd      = 255
-)
-
 // Within the servers' default limits a value is packed, as the server's own dump would have it.
 const (
 	maxPackedMembers = 128
@@ -49,45 +43,11 @@ func areShort(words []string) bool {
 	return !slices.ContainsFunc(words, func(word string) bool { return len(word) > maxPackedBytes })
 }
 
-func appendLength(dst []byte, n uint64) []byte {
-	switch {
-	case n < 1<<6:
-		return append(dst, byte(n))
-	case n < 1<<14:
-		return binary.BigEndian.AppendUint16(dst, 0x4000|uint16(n))
-	case n <= math.MaxUint32:
-		return binary.BigEndian.AppendUint32(append(dst, 0x80), uint32(n))
-	}
-	return binary.BigEndian.AppendUint64(append(dst, 0x81), n)
-}
-
-func appendCount(dst []byte, n int) []byte { return appendLength(dst, uint64(n)) }
-
-func appendText(dst []byte, text string) []byte { return append(appendCount(dst, len(text)), text...) }
-
-// appendValue stores a number as one.
-func appendValue(dst []byte, text string) []byte {
-	if n, ok := parseCanonical(text); ok {
-		for form, bytes := range []int{1, 2, 4} {
-			if fits(n, 8*bytes) {
-				return appendInt(append(dst, 0xC0+byte(form)), n, bytes)
-			}
-		}
-	}
-	return appendText(dst, text)
-}
-
 func appendValues(dst []byte, texts []string) []byte {
 	for _, text := range texts {
-		dst = appendValue(dst, text)
+		dst = encode.Value(dst, text)
 	}
 	return dst
-}
-
-func fits(n int64, bits int) bool { return n<<(64-bits)>>(64-bits) == n }
-
-func appendInt(dst []byte, n int64, bytes int) []byte {
-	return binary.LittleEndian.AppendUint64(dst, uint64(n))[:len(dst)+bytes]
 }
 
 // appendIntset fails unless the members are few, and all numbers.
@@ -98,20 +58,20 @@ func appendIntset(dst []byte, members []string) ([]byte, bool) {
 	var numbers []int64
 	width := 2
 	for _, member := range members {
-		n, ok := parseCanonical(member)
+		n, ok := encode.ParseInt(member)
 		if !ok {
 			return dst, false
 		}
-		for !fits(n, 8*width) {
+		for !encode.Fits(n, 8*width) {
 			width *= 2
 		}
 		numbers = append(numbers, n)
 	}
 	slices.Sort(numbers)
-	dst = appendCount(append(dst, typeIntset), 8+width*len(numbers))
-	dst = appendInt(appendInt(dst, int64(width), 4), int64(len(numbers)), 4)
+	dst = encode.Length(append(dst, typeIntset), 8+width*len(numbers))
+	dst = encode.Int(encode.Int(dst, int64(width), 4), int64(len(numbers)), 4)
 	for _, n := range numbers {
-		dst = appendInt(dst, n, width)
+		dst = encode.Int(dst, n, width)
 	}
 	return dst, true
 }
@@ -134,19 +94,19 @@ func appendZiplist(dst []byte, words []string) []byte {
 	last := 0
 	for _, word := range words {
 		entries, last = append(entries, byte(len(entries)-last)), len(entries)
-		switch n, ok := parseCanonical(word); {
+		switch n, ok := encode.ParseInt(word); {
 		case !ok:
-			entries = appendText(entries, word)
+			entries = encode.Text(entries, word)
 		case n >= 0 && n <= 12:
 			entries = append(entries, 0xF1+byte(n))
 		default:
 			widths := []int{1, 2, 3, 4, 8}
-			form := slices.IndexFunc(widths, func(bytes int) bool { return fits(n, 8*bytes) })
-			entries = appendInt(append(entries, "\xFE\xC0\xF0\xD0\xE0"[form]), n, widths[form])
+			form := slices.IndexFunc(widths, func(bytes int) bool { return encode.Fits(n, 8*bytes) })
+			entries = encode.Int(append(entries, "\xFE\xC0\xF0\xD0\xE0"[form]), n, widths[form])
 		}
 	}
 	size := headerBytes + len(entries) + 1
-	dst = appendInt(appendInt(appendInt(appendCount(dst, size), int64(size), 4), int64(headerBytes+last), 4), int64(len(words)), 2)
+	dst = encode.Int(encode.Int(encode.Int(encode.Length(dst, size), int64(size), 4), int64(headerBytes+last), 4), int64(len(words)), 2)
 	return append(append(dst, entries...), 0xFF)
 }
 
@@ -159,7 +119,7 @@ type listpack struct {
 }
 
 func (p *listpack) add(word string) {
-	if n, ok := parseCanonical(word); ok {
+	if n, ok := encode.ParseInt(word); ok {
 		p.addInts(n)
 		return
 	}
@@ -170,7 +130,7 @@ func (p *listpack) add(word string) {
 	case n < 1<<12:
 		p.bytes = binary.BigEndian.AppendUint16(p.bytes, 0xE000|uint16(n))
 	default:
-		p.bytes = appendInt(append(p.bytes, 0xF0), int64(n), 4)
+		p.bytes = encode.Int(append(p.bytes, 0xF0), int64(n), 4)
 	}
 	p.bytes = append(p.bytes, word...)
 	p.endEntry(start)
@@ -182,12 +142,12 @@ func (p *listpack) addInts(numbers ...int64) {
 		switch {
 		case n >= 0 && n < 1<<7:
 			p.bytes = append(p.bytes, byte(n))
-		case fits(n, 13):
+		case encode.Fits(n, 13):
 			p.bytes = binary.BigEndian.AppendUint16(p.bytes, 0xC000|uint16(n)&0x1FFF)
 		default:
 			widths := []int{2, 3, 4, 8}
-			form := slices.IndexFunc(widths, func(bytes int) bool { return fits(n, 8*bytes) })
-			p.bytes = appendInt(append(p.bytes, 0xF1+byte(form)), n, widths[form])
+			form := slices.IndexFunc(widths, func(bytes int) bool { return encode.Fits(n, 8*bytes) })
+			p.bytes = encode.Int(append(p.bytes, 0xF1+byte(form)), n, widths[form])
 		}
 		p.endEntry(start)
 	}
@@ -213,6 +173,6 @@ func (p *listpack) endEntry(start int) {
 func (p *listpack) appendTo(dst []byte) []byte {
 	const headerBytes = 6
 	size := headerBytes + len(p.bytes) + 1
-	dst = appendInt(appendInt(appendCount(dst, size), int64(size), 4), int64(min(p.count, math.MaxUint16)), 2)
+	dst = encode.Int(encode.Int(encode.Length(dst, size), int64(size), 4), int64(min(p.count, math.MaxUint16)), 2)
 	return append(append(dst, p.bytes...), 0xFF)
 }

@@ -1,10 +1,9 @@
 package aof
 
 import (
-	"fmt"
-
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/parser/input"
+	"github.com/rdblens/rdblens/report/internal/encode"
 )
 
 // A format is the version in a dump's header. Those of Valkey 9 and later are far above those of Redis.
@@ -26,12 +25,7 @@ const (
 
 func (f format) isValkey() bool { return f >= valkey9 }
 
-func (f format) header() string {
-	if f.isValkey() {
-		return fmt.Sprintf("VALKEY%03d", f)
-	}
-	return fmt.Sprintf("REDIS%04d", f)
-}
+func (f format) header() string { return encode.Header(f.isValkey(), int(f)) }
 
 func (f format) hasListpackSets() bool { return f >= redis72 }
 

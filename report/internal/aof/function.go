@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/report/internal/encode"
 )
 
 // libraries are the changes that a log makes to the libraries of functions.
@@ -14,12 +15,7 @@ type libraries struct {
 	records map[string]string // by name; empty for one that was deleted
 }
 
-func (l *libraries) set(name, record string) {
-	if l.records == nil {
-		l.records = map[string]string{}
-	}
-	l.records[name] = record
-}
+func (l *libraries) flush() { *l = libraries{flushed: true, records: map[string]string{}} }
 
 // keeps reports whether a library of the base is left alone.
 func (l *libraries) keeps(name string) bool {
@@ -38,7 +34,7 @@ func (l *libraries) appendTo(dst []byte) []byte {
 func (l *libraries) load(records string) bool {
 	_, err := readRecords(redis70, records, &recordCollector{end: func(r *parser.DumpRecord, record []byte) {
 		if r.Kind == parser.LibraryRecord {
-			l.set(string(r.Name), string(record))
+			l.records[string(r.Name)] = string(record)
 		}
 	}})
 	return err == nil
@@ -49,15 +45,15 @@ func (s *survey) noteFunction(c *cursor) bool {
 	l, args := &s.libraries, call{rest: c.words[1:]}
 	switch args.oneOf("LOAD", "DELETE", "FLUSH", "RESTORE") {
 	case "LOAD":
-		return l.load(string(appendText([]byte{opFunction}, c.words[len(c.words)-1])))
+		return l.load(string(encode.Text([]byte{encode.OpFunction}, c.words[len(c.words)-1])))
 	case "DELETE":
-		l.set(strings.Clone(args.word()), "")
+		l.records[strings.Clone(args.word())] = ""
 	case "FLUSH":
-		*l = libraries{flushed: true}
+		l.flush()
 	case "RESTORE":
 		records, _, ok := splitPayload(args.word())
 		if args.option("FLUSH") {
-			*l = libraries{flushed: true}
+			l.flush()
 		}
 		return ok && l.load(records)
 	default:

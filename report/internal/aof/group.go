@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/rdblens/rdblens/report/internal/encode"
 )
 
 // A group is a stream's consumer group. A server logs its reads as XCLAIM and XGROUP SETID.
@@ -43,19 +45,19 @@ func (g *group) consumer(name string, now int64) *consumer {
 func (g *group) encode(dst []byte, version int) []byte {
 	dst = appendID(dst, g.lastDelivered)
 	if version >= 2 {
-		dst = appendLength(dst, uint64(g.entriesRead))
+		dst = encode.Length(dst, g.entriesRead)
 	}
 	owned := map[*consumer][]streamID{}
-	dst = appendCount(dst, len(g.pending))
+	dst = encode.Length(dst, len(g.pending))
 	for _, id := range slices.SortedFunc(maps.Keys(g.pending), streamID.Compare) {
 		d := g.pending[id]
-		dst = appendLength(binary.LittleEndian.AppendUint64(appendRawID(dst, id), uint64(d.at)), uint64(d.count))
+		dst = encode.Length(binary.LittleEndian.AppendUint64(appendRawID(dst, id), uint64(d.at)), d.count)
 		owned[d.owner] = append(owned[d.owner], id)
 	}
-	dst = appendCount(dst, len(g.consumers))
+	dst = encode.Length(dst, len(g.consumers))
 	for _, name := range slices.Sorted(maps.Keys(g.consumers)) {
 		c := g.consumers[name]
-		dst = binary.LittleEndian.AppendUint64(appendText(dst, name), uint64(c.seenAt))
+		dst = binary.LittleEndian.AppendUint64(encode.Text(dst, name), uint64(c.seenAt))
 		if version >= 3 {
 			dst = binary.LittleEndian.AppendUint64(dst, uint64(c.activeAt))
 		}
@@ -69,7 +71,7 @@ func (g *group) encode(dst []byte, version int) []byte {
 }
 
 func appendRawIDs(dst []byte, ids []streamID) []byte {
-	dst = appendCount(dst, len(ids))
+	dst = encode.Length(dst, len(ids))
 	for _, id := range ids {
 		dst = appendRawID(dst, id)
 	}

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
+
+	"github.com/rdblens/rdblens/report/internal/encode"
 )
 
 // A hash keeps its fields in the order in which they came, as a server does for a small one.
@@ -57,17 +59,17 @@ func (h *hash) encode(dst []byte, f format) []byte {
 	case earliest == math.MaxInt64:
 		return appendPlainHash(dst, fields, f)
 	case f.isValkey():
-		dst = appendCount(append(dst, typeValkeyHashWithTTLs), len(fields))
+		dst = encode.Length(append(dst, typeValkeyHashWithTTLs), len(fields))
 		for _, field := range fields {
-			dst = appendValue(appendValue(dst, field.name), field.value)
+			dst = encode.Value(encode.Value(dst, field.name), field.value)
 			dst = binary.LittleEndian.AppendUint64(dst, uint64(cmp.Or(field.expiresAt, -1)))
 		}
 		return dst
 	}
-	dst = appendCount(binary.LittleEndian.AppendUint64(append(dst, typeHashWithTTLs), uint64(earliest)), len(fields))
+	dst = encode.Length(binary.LittleEndian.AppendUint64(append(dst, typeHashWithTTLs), uint64(earliest)), len(fields))
 	for _, field := range fields {
-		dst = appendLength(dst, uint64(max(field.expiresAt-earliest+1, 0))) // 0 for none
-		dst = appendValue(appendValue(dst, field.name), field.value)
+		dst = encode.Length(dst, max(field.expiresAt-earliest+1, 0)) // 0 for none
+		dst = encode.Value(encode.Value(dst, field.name), field.value)
 	}
 	return dst
 }
@@ -80,7 +82,7 @@ func appendPlainHash(dst []byte, fields []*field, f format) []byte {
 	if len(fields) <= maxPackedFields && areShort(words) {
 		return appendPacked(append(dst, f.packedType(typeHashZiplist, typeHashListpack)), words, f)
 	}
-	return appendValues(appendCount(append(dst, typeHash), len(fields)), words)
+	return appendValues(encode.Length(append(dst, typeHash), len(fields)), words)
 }
 
 func hSet(c *call) {

@@ -32,7 +32,7 @@ func (j joins) join(a, b uint64) {
 // A patternSet has the patterns of SORT. Which keys those read depends on the data, so all that fit one count as one key.
 type patternSet struct {
 	lengths [][2]int // of a prefix and a suffix
-	hashes  map[uint64]struct{}
+	hashes  map[uint64]bool
 }
 
 // patternKeysHash stands for the hash of each of those keys.
@@ -43,23 +43,25 @@ func patternHash(prefix, suffix string) uint64 {
 }
 
 func (s *patternSet) add(p sortPattern) {
-	if s.hashes == nil {
-		s.hashes = map[uint64]struct{}{}
-	}
-	s.hashes[patternHash(p.prefix, p.suffix)] = struct{}{}
+	s.hashes[patternHash(p.prefix, p.suffix)] = true
 	if lengths := [2]int{len(p.prefix), len(p.suffix)}; !slices.Contains(s.lengths, lengths) {
 		s.lengths = append(s.lengths, lengths)
 	}
 }
 
+func (s *patternSet) fits(name string) bool {
+	for _, lengths := range s.lengths {
+		if prefix, suffix := lengths[0], lengths[1]; prefix+suffix <= len(name) && s.hashes[patternHash(name[:prefix], name[len(name)-suffix:])] {
+			return true
+		}
+	}
+	return false
+}
+
 // hash returns that of a key, unless a pattern fits it.
 func (s *patternSet) hash(k key) uint64 {
-	for _, lengths := range s.lengths {
-		if prefix, suffix := lengths[0], lengths[1]; prefix+suffix <= len(k.name) {
-			if _, fits := s.hashes[patternHash(k.name[:prefix], k.name[len(k.name)-suffix:])]; fits {
-				return patternKeysHash
-			}
-		}
+	if s.fits(k.name) {
+		return patternKeysHash
 	}
 	return k.hash()
 }
@@ -75,11 +77,6 @@ func (w *write) readsPatterns() bool {
 
 // A hashFilter has a bit for each of many hashes. It may claim one that was not added.
 type hashFilter []uint64
-
-// newHashFilter takes at most 16 MiB.
-func newHashFilter(expected int64) hashFilter {
-	return make(hashFilter, min(expected+1, 2<<20))
-}
 
 func (f hashFilter) bit(hash uint64) (*uint64, uint64) {
 	return &f[(hash>>32)*uint64(len(f))>>32], 1 << (hash % 64)

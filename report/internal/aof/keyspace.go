@@ -213,7 +213,7 @@ func (c *call) run() bool {
 		}
 	}
 	if c.failed || c.readUnknown {
-		for i, name := range c.appendKeys(nil, new([]string)) {
+		for i, name := range c.keys() {
 			if c.rule.target.includes(i) {
 				c.slot(name).contents = contents{value: unknown{}}
 			}

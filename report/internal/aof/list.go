@@ -1,6 +1,10 @@
 package aof
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/rdblens/rdblens/report/internal/encode"
+)
 
 // A list has room at both ends.
 type list struct {
@@ -27,11 +31,7 @@ func (l *list) size() (bytes int64) {
 
 // encode leaves it to whoever loads the list to pack it into nodes.
 func (l *list) encode(dst []byte, _ format) []byte {
-	dst = appendCount(append(dst, typeList), l.len())
-	for _, item := range l.items() {
-		dst = appendValue(dst, item)
-	}
-	return dst
+	return appendValues(encode.Length(append(dst, typeList), l.len()), l.items())
 }
 
 func (l *list) push(at end, item string) {

@@ -111,9 +111,9 @@ type Log struct {
 	*survey
 	format  format
 	clock   time.Time
-	damage  error  // what ended the survey early
-	cut     string // says what was dropped at the end
-	notices []string
+	damage  error            // what ended the survey early
+	cut     []report.Warning // says what was dropped at the end, if anything was
+	notices []report.Warning
 }
 
 // Open surveys the files of a log, which are in order.
@@ -188,7 +188,7 @@ func (l *Log) setClock(stamp int64) {
 		} else if modified.IsZero() {
 			when = "the present"
 		}
-		l.notices = append(l.notices, fmt.Sprintf("the log has no timestamps, so TTLs are judged against %s, %s", when, text.Second(l.clock.UTC())))
+		l.notices = append(l.notices, l.notice("the log has no timestamps, so TTLs are judged against "+when+", "+text.Second(l.clock.UTC())))
 	}
 	if l.clock.Before(baseSaved) {
 		l.clock = baseSaved
@@ -202,39 +202,35 @@ func (l *Log) Replay() *report.Replay {
 
 // Events returns the warnings about what happened to the log: a flush, and a cut.
 func (l *Log) Events() (warnings []report.Warning) {
-	if flush := l.lastFlush; flush != nil {
-		warnings = append(warnings, l.flushWarning(flush))
+	if l.lastFlush != nil {
+		warnings = append(warnings, l.flushWarning(l.lastFlush))
 	}
-	if l.cut != "" {
-		warnings = append(warnings, report.Warning{Code: report.WarningAppendOnly, Source: l.options.Name, Message: l.cut})
-	}
-	return warnings
+	return append(warnings, l.cut...)
 }
 
 // Warnings returns the Events, and what the replay assumed. Call it only once the dump has ended.
-func (l *Log) Warnings() []report.Warning {
-	warnings := l.Events()
-	for _, notice := range l.notices {
-		warnings = append(warnings, report.Warning{Code: report.WarningAppendOnly, Source: l.options.Name, Message: notice})
-	}
-	return warnings
+func (l *Log) Warnings() []report.Warning { return append(l.Events(), l.notices...) }
+
+func (l *Log) notice(message string) report.Warning {
+	return report.Warning{Code: report.WarningAppendOnly, Source: l.options.Name, Message: message}
 }
 
+// flushWarning offers a file before the load, since a large load sets off the rewrite that would destroy the log.
 func (l *Log) flushWarning(flush *flush) report.Warning {
-	what, flag := "every database", "--before-flush"
-	if flush.rule.name == "FLUSHDB" {
-		what = fmt.Sprintf("database %d", flush.db)
+	what, flags := "every database", "--before-flush"
+	if l.options.Stop != (Stop{}) {
+		flags = fmt.Sprint("--before-command ", flush.number)
+	}
+	if flush.command == "FLUSHDB" {
+		what, flags = fmt.Sprint("database ", flush.db), fmt.Sprint(flags, " --db ", flush.db)
 	}
 	if flush.stamp > 0 {
 		what += " at " + text.Second(time.Unix(flush.stamp, 0).UTC())
 	}
-	if l.options.Stop != (Stop{}) {
-		flag = fmt.Sprintf("--before-command %d", flush.number)
-	}
 	return report.Warning{
 		Code: report.WarningFlushed, Source: l.options.Name,
-		Message: fmt.Sprintf("%s emptied %s, as command %d. Copy the log before the server rewrites it, and get the data back with:", flush.rule.name, what, flush.number),
-		Command: fmt.Sprintf("rdblens export %s %s -o recovered.rdb", flag, text.ShellWord(l.options.Operand)),
+		Message: fmt.Sprintf("%s emptied %s, as command %d. Copy the log before the server rewrites it, and get the data back with:", flush.command, what, flush.number),
+		Command: fmt.Sprintf("rdblens export %s %s -o recovered.resp && redis-cli -h HOST --pipe < recovered.resp", flags, text.ShellWord(l.options.Operand)),
 	}
 }
 

@@ -1,6 +1,10 @@
 package aof
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/rdblens/rdblens/report/internal/encode"
+)
 
 // A cache writes long strings, and replaces most of them before the log ends. So the
 // value of such a SET stays in the log, and only its place goes to the temporary files.
@@ -37,7 +41,7 @@ func setLong(c *call) {
 func (l *longString) size() int64 { return l.length }
 
 func (l *longString) encode(dst []byte, _ format) []byte {
-	return l.appendTo(appendLength(append(dst, typeString), uint64(l.length)))
+	return l.appendTo(encode.Length(append(dst, typeString), l.length))
 }
 
 func (l *longString) appendTo(dst []byte) []byte {

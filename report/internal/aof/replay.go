@@ -3,7 +3,6 @@ package aof
 import (
 	"cmp"
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/rdblens/rdblens/parser/input"
+	"github.com/rdblens/rdblens/report/internal/encode"
 	"github.com/rdblens/rdblens/report/internal/spool"
 	"github.com/rdblens/rdblens/report/internal/text"
 )
@@ -22,8 +22,6 @@ type replay struct {
 
 	// Two passes over the writes: the planner is ahead by a segment.
 	planner, router *cursor
-	keys            []key
-	names           []string
 
 	call    call
 	grouper grouper
@@ -82,7 +80,7 @@ func (r *replay) run() error {
 		return err
 	}
 	if r.call.droppedIdempotency {
-		r.notices = append(r.notices, "streams that the log changes forget their recent producers' IDs, so they would accept a repeat of an XADD with IDMP")
+		r.notices = append(r.notices, r.notice("streams that the log changes forget their recent producers' IDs, so they would accept a repeat of an XADD with IDMP"))
 	}
 	if r.incomplete == nil {
 		r.out.Add([]byte(endOfDump))
@@ -114,13 +112,9 @@ func (r *replay) writeKeys() error {
 	return err
 }
 
-func appendAux(dst []byte, name, value string) []byte {
-	return appendText(appendText(append(dst, opAux), name), value)
-}
-
 // writeOwnRecords follows the records at the start of the base.
 func (r *replay) writeOwnRecords() {
-	r.out.Add(r.libraries.appendTo(appendAux(nil, "ctime", strconv.FormatInt(r.clock.Unix(), 10))))
+	r.out.Add(r.libraries.appendTo(encode.Aux(nil, "ctime", strconv.FormatInt(r.clock.Unix(), 10))))
 }
 
 // nextWrite moves a cursor on, and returns the keys of its write, unless a later FLUSHALL makes them irrelevant.
@@ -128,8 +122,7 @@ func (r *replay) nextWrite(c *cursor) ([]key, error) {
 	if err := c.next(); err != nil || r.databases.isBeforeFlushAll(c.space) {
 		return nil, r.changed(err)
 	}
-	r.keys = c.appendKeys(r.keys[:0], &r.names)
-	return r.keys, nil
+	return c.keys(), nil
 }
 
 // plan finds the end of the next segment, and the keys that it joins.
@@ -255,7 +248,7 @@ func (r *replay) selectDB(s space) bool {
 	db, ok := r.databases.holder(s)
 	if ok && db != r.db {
 		r.out.MakeRoom()
-		r.out.Buf, r.db = appendCount(append(r.out.Buf, opSelectDB), db), db
+		r.out.Buf, r.db = encode.SelectDB(r.out.Buf, db), db
 	}
 	return ok
 }
@@ -271,8 +264,8 @@ func (r *replay) writeKey(s *slot, value []byte) {
 	r.out.MakeRoom()
 	head := r.out.Buf
 	if s.expiresAt != noExpiry {
-		head = binary.LittleEndian.AppendUint64(append(head, opExpiry), uint64(s.expiresAt))
+		head = encode.Expiry(head, s.expiresAt)
 	}
-	r.out.Buf = appendValue(append(append(append(head, s.lastUse...), s.metadata...), value[0]), s.name)
+	r.out.Buf = encode.Value(append(append(append(head, s.lastUse...), s.metadata...), value[0]), s.name)
 	r.out.Add(value[1:])
 }

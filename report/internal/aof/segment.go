@@ -87,8 +87,8 @@ func (s *segment) addWrite(w *write, k key) {
 }
 
 func (w *write) load(rule *rule, r record) {
-	*w = write{rule: rule, words: append(w.words[:0], rule.name),
-		space: space(r.number()), otherSpace: space(r.number()), number: int64(r.number()), stamp: int64(r.number())}
+	w.rule, w.words = rule, append(w.words[:0], rule.name)
+	w.space, w.otherSpace, w.number, w.stamp = space(r.number()), space(r.number()), int64(r.number()), int64(r.number())
 	for r != "" {
 		w.words = append(w.words, r.text())
 	}

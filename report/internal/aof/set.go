@@ -3,6 +3,8 @@ package aof
 import (
 	"maps"
 	"slices"
+
+	"github.com/rdblens/rdblens/report/internal/encode"
 )
 
 type set map[string]struct{}
@@ -37,7 +39,7 @@ func (s set) encode(dst []byte, f format) []byte {
 	if f.hasListpackSets() && len(members) <= maxPackedMembers && areShort(members) {
 		return appendPacked(append(dst, typeSetListpack), members, f)
 	}
-	return appendValues(appendCount(append(dst, typeSet), len(members)), members)
+	return appendValues(encode.Length(append(dst, typeSet), len(members)), members)
 }
 
 func sAdd(c *call) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/report/internal/encode"
 )
 
 type streamID = parser.StreamID
@@ -214,7 +215,7 @@ func (s *stream) firstID() streamID {
 
 func (s *stream) encode(dst []byte, f format) []byte {
 	kind, version := f.streamType()
-	dst = appendCount(append(dst, kind), len(s.nodes))
+	dst = encode.Length(append(dst, kind), len(s.nodes))
 	for _, n := range s.nodes {
 		p := listpack{padsLengths: s.padsLengths}
 		p.addInts(int64(n.live), int64(len(n.entries)-n.live), int64(len(n.fields)))
@@ -225,23 +226,25 @@ func (s *stream) encode(dst []byte, f format) []byte {
 		p.bytes, p.count = append(p.bytes, n.packed.bytes...), p.count+n.packed.count
 		dst = p.appendTo(appendRawID(append(dst, 16), n.entries[0].id))
 	}
-	dst = appendID(appendLength(dst, uint64(s.length)), s.LastID)
+	dst = appendID(encode.Length(dst, s.length), s.LastID)
 	if version >= 2 {
-		dst = appendLength(appendID(appendID(dst, s.firstID()), s.MaxDeletedID), uint64(s.EntriesAdded))
+		dst = encode.Length(appendID(appendID(dst, s.firstID()), s.MaxDeletedID), s.EntriesAdded)
 	}
-	dst = appendCount(dst, len(s.groups))
+	dst = encode.Length(dst, len(s.groups))
 	for _, name := range slices.Sorted(maps.Keys(s.groups)) {
-		dst = s.groups[name].encode(appendText(dst, name), version)
+		dst = s.groups[name].encode(encode.Text(dst, name), version)
 	}
 	if version >= 4 {
 		const byDefault = 100
-		dst = appendLength(appendLength(dst, cmp.Or(s.limits.Seconds, byDefault)), cmp.Or(s.limits.IDs, byDefault))
+		dst = encode.Length(encode.Length(dst, cmp.Or(s.limits.Seconds, byDefault)), cmp.Or(s.limits.IDs, byDefault))
 		dst = append(dst, 0, 0, 0) // no producers, and no counts of their IDs
 	}
 	return dst
 }
 
-func appendID(dst []byte, id streamID) []byte { return appendLength(appendLength(dst, id.Ms), id.Seq) }
+func appendID(dst []byte, id streamID) []byte {
+	return encode.Length(encode.Length(dst, id.Ms), id.Seq)
+}
 
 func appendRawID(dst []byte, id streamID) []byte {
 	return binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(dst, id.Ms), id.Seq)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/rdblens/rdblens/report/internal/encode"
 )
 
 // A byteString is a string value, which may be a bitmap or a HyperLogLog.
@@ -18,7 +20,7 @@ func (t *byteString) encode(dst []byte, f format) []byte {
 	if len(t.bytes) <= len("-2147483648") { // it may be stored as a number
 		return literal(t.bytes).encode(dst, f)
 	}
-	return append(appendCount(append(dst, typeString), len(t.bytes)), t.bytes...)
+	return append(encode.Length(append(dst, typeString), len(t.bytes)), t.bytes...)
 }
 
 // A literal is a string value as a command gave it. Most are only replaced, so one is copied only when a command looks inside.
@@ -26,7 +28,7 @@ type literal string
 
 func (l literal) size() int64 { return int64(len(l)) }
 func (l literal) encode(dst []byte, _ format) []byte {
-	return appendValue(append(dst, typeString), string(l))
+	return encode.Value(append(dst, typeString), string(l))
 }
 
 // grow pads t with zeros up to a length, and reports whether it may be that long.
@@ -147,6 +149,6 @@ func increment(sign int64) func(*call) {
 
 // addTo fails if the text is no number, or the sum overflows.
 func addTo(number string, step int64) (sum int64, ok bool) {
-	n, ok := parseCanonical(number)
+	n, ok := encode.ParseInt(number)
 	return n + step, ok && (n+step > n) == (step > 0)
 }

@@ -24,21 +24,37 @@ type survey struct {
 	libraries libraries
 	patterns  patternSet
 	hasJoins  bool
+	named     hashFilter // the keys that the writes use; nil if there is no base
 	// slotFlushes has the position of the last command that emptied each slot of a cluster, or is nil.
 	slotFlushes *[keyname.Slots]int64
 	lastFlush   *flush
 	unsupported error // about the first such command since the last FLUSHALL
 }
 
+func (l *Log) newSurvey() *survey {
+	s := &survey{libraries: libraries{records: map[string]string{}}, patterns: patternSet{hashes: map[uint64]bool{}}}
+	if l.base != nil {
+		const bytesPerKey, mostWords = 32, 2 << 20
+		var size int64
+		for _, f := range l.files {
+			size += f.Content.Size() - f.dumpBytes
+		}
+		s.named = make(hashFilter, min(size/bytesPerKey+1, mostWords))
+	}
+	return s
+}
+
 type flush struct {
-	write
-	before int64 // the position before it, or before its transaction
+	command       string
+	db            int
+	number, stamp int64
+	before        int64 // the position before it, or before its transaction
 }
 
 // surveyUpToStop reads the log again if the first survey went past the end, as it must to find the last flush or a cut.
 func (l *Log) surveyUpToStop(ctx context.Context) error {
 	stop, c := l.options.Stop, newCursor(ctx, l.files)
-	whole, isUnstamped := &survey{}, false
+	whole, isUnstamped := l.newSurvey(), false
 	var err error
 	for err = c.next(); err == nil && !stop.excludes(&c.write); err = c.next() {
 		whole.add(c)
@@ -65,7 +81,7 @@ func (l *Log) surveyUpToStop(ctx context.Context) error {
 	}
 	l.survey = whole
 	if end < whole.end || c.position > whole.end {
-		l.survey = &survey{}
+		l.survey = l.newSurvey()
 		for c = newCursor(ctx, l.files); c.position < end; l.add(c) {
 			if err := c.next(); err != nil {
 				return l.changed(err)
@@ -117,15 +133,17 @@ func (l *Log) noteCut(c *cursor) {
 	if c.transaction != noTransaction {
 		what = "a transaction"
 	}
-	l.cut = fmt.Sprintf("the log ends inside %s, which is dropped as a server would: its last %s",
-		what, text.Counted(c.in.src.Size()-c.whole, "byte"))
+	l.cut = append(l.cut, l.notice("the log ends inside "+what+", which is dropped as a server would: its last "+text.Counted(c.in.src.Size()-c.whole, "byte")))
 }
 
 func (s *survey) add(c *cursor) {
 	r := c.rule
 	s.end, s.writes, s.hasJoins = c.position, c.number, s.hasJoins || r.mayJoin
-	if r.since != 0 {
-		s.evidence.add(r.since)
+	s.evidence.add(r.since)
+	if s.named != nil {
+		for _, k := range c.keys() {
+			s.named.add(k.hash())
+		}
 	}
 	if (!r.isSupported() || r.note != nil && !r.note(s, c)) && s.unsupported == nil {
 		s.unsupported = c.unsupportedError()
@@ -155,8 +173,7 @@ func (w *write) name() string {
 }
 
 func (s *survey) noteFlush(c *cursor) bool {
-	s.lastFlush = &flush{c.write, c.committed(c.position - 1)}
-	s.lastFlush.words = nil // which are borrowed
+	s.lastFlush = &flush{c.rule.name, c.db, c.number, c.stamp, c.committed(c.position - 1)}
 	if c.rule.name == "FLUSHALL" {
 		s.unsupported = nil
 	}

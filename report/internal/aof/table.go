@@ -251,20 +251,19 @@ func (r *rule) isSupported() bool {
 	return r.apply != nil || r.split != nil || r.follow != nil || r.note != nil
 }
 
-// appendKeys appends the write's keys to dst, with names as room for their names.
-func (w *write) appendKeys(dst []key, names *[]string) []key {
+// keys returns the write's keys, which are borrowed until the next call.
+func (w *write) keys() []key {
 	if w.rule.keys == nil {
-		return dst
+		return nil
 	}
-	*names = w.rule.keys((*names)[:0], w.words)
-	for i, name := range *names {
-		if i == 1 {
-			dst = append(dst, key{w.otherSpace, name})
-		} else {
-			dst = append(dst, key{w.space, name})
-		}
+	w.names, w.named = w.rule.keys(w.names[:0], w.words), w.named[:0]
+	for _, name := range w.names {
+		w.named = append(w.named, key{w.space, name})
 	}
-	return dst
+	if len(w.named) > 1 {
+		w.named[1].space = w.otherSpace
+	}
+	return w.named
 }
 
 func leading(n int) func(dst, words []string) []string {

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/btree"
+
+	"github.com/rdblens/rdblens/report/internal/encode"
 )
 
 // A zset is a sorted set. Many are only added to, so it keeps its members in order only once a command needs that.
@@ -103,9 +105,9 @@ func (z *zset) encode(dst []byte, f format) []byte {
 		}
 		return appendPacked(append(dst, f.packedType(typeZSetZiplist, typeZSetListpack)), words, f)
 	}
-	dst = appendCount(append(dst, typeZSet), len(all))
+	dst = encode.Length(append(dst, typeZSet), len(all))
 	for _, s := range slices.Backward(all) { // which a server loads fastest
-		dst = binary.LittleEndian.AppendUint64(appendValue(dst, s.member), math.Float64bits(s.score))
+		dst = binary.LittleEndian.AppendUint64(encode.Value(dst, s.member), math.Float64bits(s.score))
 	}
 	return dst
 }

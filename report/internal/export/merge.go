@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/report/internal/encode"
 	"github.com/rdblens/rdblens/report/internal/spool"
 	"github.com/rdblens/rdblens/report/internal/text"
 )
@@ -45,20 +46,14 @@ func newMergedDump(o *output) *mergedDump {
 	return &mergedDump{out: o, kept: map[recordID]keptRecord{}, records: o.spools.New(smallSpool), lastRecords: o.spools.New(smallSpool)}
 }
 
-func header(info parser.Info) string {
-	if info.Valkey {
-		return fmt.Sprintf("VALKEY%03d", info.Version)
-	}
-	return fmt.Sprintf("REDIS%04d", info.Version)
-}
-
 // begin writes the first dump's header, and holds every later one to it.
 func (m *mergedDump) begin(d *dump) error {
+	this := encode.Header(d.info.Valkey, d.info.Version)
 	if d.number == 0 {
 		m.first = d.info
-		m.out.write([]byte(header(d.info)))
+		m.out.write([]byte(this))
 	}
-	if this, first := header(d.info), header(m.first); this != first {
+	if first := encode.Header(m.first.Valkey, m.first.Version); this != first {
 		return fmt.Errorf("%w: %s has the format %s, but %s has %s", ErrCannotMerge, m.out.sources[0], first, d.name, this)
 	}
 	return m.checkRecords()
@@ -117,7 +112,7 @@ func (m *mergedDump) end() error {
 	}
 	m.writeRecords()
 	m.lastRecords.CopyTo(m.out.write)
-	m.out.write([]byte{opEnd})
+	m.out.write([]byte{encode.OpEnd})
 	const firstChecksummed = 5
 	if m.first.Version >= firstChecksummed {
 		m.out.write(binary.LittleEndian.AppendUint64(nil, m.checksum))

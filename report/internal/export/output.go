@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/report/internal/encode"
 	"github.com/rdblens/rdblens/report/internal/scan"
 	"github.com/rdblens/rdblens/report/internal/spool"
 )
@@ -18,7 +19,7 @@ type format struct {
 }
 
 var formats = map[string]format{
-	"rdb":   {newEncoder: newRDBEncoder, appendSelect: appendSelectRecord, isDump: true},
+	"rdb":   {newEncoder: newRDBEncoder, appendSelect: encode.SelectDB, isDump: true},
 	"resp":  {newEncoder: newRESPEncoder, appendSelect: appendTrySelect, live: true},
 	"jsonl": {newEncoder: newJSONEncoder, appendSelect: func(dst []byte, _ int) []byte { return dst }},
 }

@@ -74,13 +74,14 @@ func (s *shop) rising(from, maxStep int) func() int {
 	}
 }
 
-// joined draws n texts and puts sep between them.
-func joined(n int, sep string, text func() string) string {
+func drawn(n int, text func() string) []string {
 	texts := make([]string, n)
 	for i := range texts {
 		texts[i] = text()
 	}
-	return strings.Join(texts, sep)
+	return texts
 }
+
+func joined(n int, sep string, text func() string) string { return strings.Join(drawn(n, text), sep) }
 
 func itoa(n int) string { return strconv.Itoa(n) }

@@ -5,11 +5,16 @@ package sample
 
 import (
 	"context"
+	"encoding/binary"
 	"fmt"
 	"io"
 	"math/rand/v2"
 	"slices"
 	"time"
+
+	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/report/internal/aof"
+	"github.com/rdblens/rdblens/report/internal/encode"
 )
 
 // MaxKeys is the most keys that a sample can have; beyond it names would repeat.
@@ -46,20 +51,35 @@ type span struct{ low, high time.Duration }
 // Write writes a dump that Redis 7.2 and later, and Valkey, can load. Its memory does not
 // grow with the number of keys.
 func Write(ctx context.Context, w io.Writer, o Options) error {
+	const version = 11
 	if err := o.Validate(); err != nil {
 		return err
 	}
 	s := &shop{Rand: rand.New(rand.NewPCG(o.Seed, 0)), keys: o.Keys, savedAt: o.SavedAt}
-	out := newDump(w)
-	if err := out.begin(o.SavedAt); err != nil {
-		return err
-	}
+	out := &dump{w: w, held: []byte(encode.Header(false, version))}
+	out.held = encode.Aux(encode.Aux(out.held, "redis-ver", "7.2.11"), "redis-bits", "64")
+	out.held = encode.Aux(out.held, "ctime", fmt.Sprint(o.SavedAt.Unix()))
 	for db, quotas := range apportion(o.Keys) {
 		if err := s.writeDB(ctx, out, db, quotas); err != nil {
 			return err
 		}
 	}
-	return out.end()
+	out.held = append(out.held, encode.OpEnd)
+	out.held = binary.LittleEndian.AppendUint64(out.held, parser.Checksum(out.checksum, out.held))
+	return out.flush()
+}
+
+// A dump is an RDB file that is being written.
+type dump struct {
+	w        io.Writer
+	held     []byte
+	checksum uint64 // of what came before
+}
+
+func (d *dump) flush() error {
+	_, err := d.w.Write(d.held)
+	d.held, d.checksum = d.held[:0], parser.Checksum(d.checksum, d.held)
+	return err
 }
 
 // A quota is how many keys a family gets.
@@ -99,17 +119,28 @@ func (s *shop) writeDB(ctx context.Context, out *dump, db int, quotas []quota) e
 	if left == 0 {
 		return nil
 	}
-	if err := out.selectDB(db, left, expiring); err != nil {
-		return err
-	}
+	out.held = encode.Length(encode.Length(append(encode.SelectDB(out.held, db), encode.OpResizeDB), left), expiring)
 	for ; left > 0 && ctx.Err() == nil; left-- {
 		q := pick(quotas, s.IntN(left))
-		if err := out.key(q.name(s, q.written), s.within(q.ttl), s.within(q.idle), q.value(s, q.written)); err != nil {
+		out.held = s.appendKey(out.held, q.family, q.written)
+		if q.written++; len(out.held) < 64<<10 {
+			continue
+		}
+		if err := out.flush(); err != nil {
 			return err
 		}
-		q.written++
 	}
 	return ctx.Err()
+}
+
+// appendKey appends the nth key of a family.
+func (s *shop) appendKey(dst []byte, f *family, n int) []byte {
+	name, ttl, idle, value := f.name(s, n), s.within(f.ttl), s.within(f.idle), aof.Value(f.value(s, n)...)
+	if ttl != 0 {
+		dst = encode.Expiry(dst, s.savedAt.Add(ttl).UnixMilli())
+	}
+	dst = encode.Length(append(dst, encode.OpIdle), int64(idle/time.Second))
+	return append(encode.Value(append(dst, value[0]), name), value[1:]...)
 }
 
 // pick returns the quota of the nth key that is still to be written.

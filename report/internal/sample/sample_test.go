@@ -60,7 +60,7 @@ func TestHasExactlyTheKeysAskedFor(t *testing.T) {
 }
 
 func TestSeedDecidesNamesAndValues(t *testing.T) {
-	// The hashes' fields come in any order, so the dumps are compared decoded.
+
 	decode := func(seed uint64, savedAt time.Time) map[string]model.RedisObject {
 		objects := map[string]model.RedisObject{}
 		err := core.NewDecoder(bytes.NewReader(written(t, Options{Keys: 1000, Seed: seed, SavedAt: savedAt}))).Parse(func(o model.RedisObject) bool {
