@@ -23,7 +23,7 @@ const (
 
 var outrankedReasons = [...]Reason{
 	rankSnapshot:   "a dump beside append-only data",
-	rankAppendOnly: "append-only data beside a dump",
+	rankAppendOnly: "append-only data, which may be newer than the dump; name it to read it",
 	rankOldCopy:    "an old copy",
 	rankReport:     "a saved report beside a dump",
 }
@@ -79,7 +79,10 @@ func (f *finder) search(tree fileTree, folder string, depth int) ([]candidate, e
 	}
 	hasDumps := slices.ContainsFunc(candidates, func(c candidate) bool { return c.rank <= rankAppendOnly })
 	for _, subfolder := range subfolders {
-		if hasDumps || depth == tree.maxDepth() {
+		if hasDumps && filepath.Base(subfolder) == "appendonlydir" {
+			f.skip(subfolder, outrankedReasons[rankAppendOnly])
+			continue
+		} else if hasDumps || depth == tree.maxDepth() {
 			f.skip(subfolder, "a subfolder")
 			continue
 		}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/rdblens/rdblens/report"
@@ -123,10 +122,7 @@ func (f *checkFlags) run(ctx context.Context, env *console.Env, operands []strin
 	if err != nil {
 		return console.Usagef("%w", err)
 	}
-	err = data.ScanEach(ctx, check.Read)
-	if errors.Is(err, policy.ErrNoVerdict) {
-		return console.Advise(err, "Check a dump in its place: take one with BGSAVE, or load a copy of these files in a scratch server and save that.")
-	} else if err != nil {
+	if err := data.ScanEach(ctx, check.Read); err != nil {
 		return err
 	}
 	if f.starter {

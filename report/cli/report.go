@@ -96,6 +96,8 @@ func (f *reportFlags) run(ctx context.Context, env *console.Env, operands []stri
 			switch {
 			case r == nil:
 				return nil, redact.DataSet{}, damage
+			case f.scan.MaxMemoryPolicy != "" && r.Sources[0].MaxMemoryBytes == 0: // a saved report may bring the limit
+				return nil, redact.DataSet{}, console.Advise(console.Usagef("--maxmemory-policy needs a limit"), "Give it with --maxmemory or --server-config.")
 			case baseline == nil:
 				return r, redact.Of(r), damage
 			}

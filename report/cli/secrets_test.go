@@ -4,6 +4,7 @@ package cli
 
 import (
 	"bytes"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -19,10 +20,10 @@ type secret struct {
 	isMasked bool
 }
 
-// plantSecrets writes two dumps with a secret in each position that text can have, and returns their folder.
+// plantSecrets writes two dumps and a log, with a secret in each position that text can have, and returns their folder.
 func plantSecrets(t *testing.T) (folder string, secrets []secret) {
 	t.Helper()
-	server := testserver.New(t, testserver.Redis74, testserver.Options{})
+	server := testserver.New(t, testserver.Redis74, testserver.Options{Config: []string{"--appendonly", "yes"}})
 	run := func(command ...string) { server.Must(t, command...) }
 	var firstDay [][]string
 	for i, name := range []secret{{"Zk3xQp9Lm2vR7tYw0NcHs8", true}, {"ann.lee@example.org", true}, {"198.51.100.77", true}, {"falconwing", false}} {
@@ -63,6 +64,9 @@ func plantSecrets(t *testing.T) (folder string, secrets []secret) {
 	}
 	time.Sleep(time.Second) // two points of a trend are saved in different seconds
 	save("new.rdb")
+	if err := os.CopyFS(filepath.Join(folder, "appendonlydir"), os.DirFS(filepath.Join(server.Dir, "appendonlydir"))); err != nil {
+		t.Fatal(err)
+	}
 	return folder, secrets
 }
 
@@ -77,7 +81,7 @@ func TestNoSecretShows(t *testing.T) {
 		formats []string
 	}{
 		{"report new.rdb --shards --top 500 --cluster 1000 --baseline old.rdb --policy policy.yaml", reports},
-		{"report new.rdb --maxmemory 1mb --tree", reports},
+		{"report new.rdb --maxmemory 1mb --maxmemory-policy allkeys-random --tree", reports},
 		{"advise new.rdb --top 500 --maxmemory 2mb", reports},
 		{"advise new.rdb --match tail:ann.lee@* --match *Zk3xQp9L* --match *falconw* --exclude x:198.51.100.* --group tail:falconwing", reports},
 		{"report new.rdb --regex Zk3xQp9L|ann\\.lee@ --contains falconwing", reports},
@@ -85,6 +89,7 @@ func TestNoSecretShows(t *testing.T) {
 		{"check new.rdb --policy policy.yaml --baseline old.rdb", []string{"table", "json", "junit", "markdown", "prometheus", "slack", "wecom"}},
 		{"diff old.rdb new.rdb --rows 500", []string{"table", "json", "markdown"}},
 		{"diff --keys old.rdb new.rdb --rows 500", []string{"table", "json", "markdown"}},
+		{"log appendonlydir --top 500", []string{"table", "json"}},
 		{"trend old.rdb new.rdb --rows 500", reports},
 	} {
 		for _, hiding := range []string{"--no-mask", "", "--mask", "--redact"} {

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -14,14 +15,16 @@ func (c *Check) caveats(keys int64) (warnings []report.Warning, unchecked string
 	warn := func(code, format string, args ...any) {
 		warnings = append(warnings, report.Warning{Code: code, Message: fmt.Sprintf(format, args...)})
 	}
+	cannotCheck := func(code, message string) {
+		warn(code, "%s", message)
+		unchecked = cmp.Or(unchecked, message)
+	}
 	if keys == 0 {
-		warn(report.WarningNoKeys, "no key was checked: %s", c.whyNoKeys())
-		unchecked = warnings[0].Message
+		cannotCheck(report.WarningNoKeys, "no key was checked: "+c.whyNoKeys())
 	}
 	switch limited := c.hasRule(ruleMaxGrowth); {
 	case limited && c.baseline == nil:
-		warn("check-baseline", "growth is not checked without --baseline")
-		unchecked = warnings[0].Message
+		cannotCheck("check-baseline", "growth is not checked without --baseline")
 	case !limited && c.baseline != nil:
 		warn("check-baseline", "--baseline has no effect, since the policy sets no limit on growth")
 	case limited && !c.baseline.complete:
@@ -31,7 +34,7 @@ func (c *Check) caveats(keys int64) (warnings []report.Warning, unchecked string
 	}
 
 	if c.hasRule(ruleMaxUnevictable) && !c.checksEviction() && c.general.ruleSettings[ruleMaxUnevictable] != defaultRules()[ruleMaxUnevictable] {
-		warn("check-eviction", "max-unevictable is not checked without --maxmemory and --maxmemory-policy, or under a selection")
+		cannotCheck("check-eviction", "max-unevictable is not checked without --maxmemory and --maxmemory-policy, or under a selection")
 	}
 	if c.hasRule(ruleMaxDumpAge) && slices.ContainsFunc(c.origins, func(o report.Origin) bool { return o.SavedAt.IsZero() }) {
 		warn("check-undated", "a dump does not say when it was saved, so max-dump-age goes by its file's time, if it has one")

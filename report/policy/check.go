@@ -15,7 +15,6 @@ import (
 	"github.com/rdblens/rdblens/report/internal/redact"
 	"github.com/rdblens/rdblens/report/internal/scan"
 	"github.com/rdblens/rdblens/report/internal/summary"
-	"github.com/rdblens/rdblens/report/internal/text"
 )
 
 // Options say how a policy is applied.
@@ -151,9 +150,6 @@ func findOwner(p *Policy, name string) (string, error) {
 }
 
 // Read runs s, and checks its keys as one more shard. After a failure the check is of no further use.
-//
-// It fails with [ErrNoVerdict] if more bytes of commands follow the dump than it has
-// itself, or under [Options.Strict] if any do.
 func (c *Check) Read(ctx context.Context, s *scan.Scan) error {
 	var workers []*worker
 	var expiries *summary.ExpiryCounter
@@ -178,17 +174,8 @@ func (c *Check) Read(ctx context.Context, s *scan.Scan) error {
 	}
 	c.origins = append(c.origins, *s.Origin())
 	c.warnings = append(c.warnings, s.Warnings()...)
-	return c.refuseUnreadCommands(s.Source())
-}
-
-func (c *Check) refuseUnreadCommands(source report.Source) error {
-	unread := text.Bytes(source.CommandBytes)
-	switch {
-	case source.CommandBytes > source.RDBBytes:
-		return fmt.Errorf("%s: %w: %s of append-only commands are not read, and the dump before them has only %s",
-			source.Name, ErrNoVerdict, unread, text.Bytes(source.RDBBytes))
-	case source.CommandBytes > 0 && c.options.Strict:
-		return fmt.Errorf("%s: %w under --strict: %s of append-only commands are not read", source.Name, ErrNoVerdict, unread)
+	if !s.Source().Complete {
+		return fmt.Errorf("%s: %w: the append-only commands after the dump are not read", s.Origin().Name, ErrNoVerdict)
 	}
 	return nil
 }

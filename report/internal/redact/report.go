@@ -7,6 +7,7 @@ import (
 
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/family"
+	"github.com/rdblens/rdblens/report/internal/insight"
 	"github.com/rdblens/rdblens/report/internal/library"
 	"github.com/rdblens/rdblens/report/internal/values"
 )
@@ -69,20 +70,31 @@ func (n *Names) hashTags(tags []report.HashTagStats) {
 
 // slots drops what would tell the slot of a hidden key, which is 14 bits of its name. A heavy key makes its slot and its shard stand out.
 func (n *Names) slots(r *report.Report) {
-	const mostWideShards = 16 // a range of slots then tells at most 4 bits
-	if !slices.ContainsFunc(r.Top.Memory, func(k report.Key) bool { return k.KeyHidden }) &&
-		!slices.ContainsFunc(r.HashTags, func(tag report.HashTagStats) bool { return tag.Hidden }) && n.level == Mask {
-		return
-	}
+	const (
+		mostWideShards = 16   // a range of slots then tells at most 4 bits
+		leastShare     = 0.05 // of the average shard, for a key to stand out in it
+	)
 	shown := map[report.Slot]bool{}
+	heaviestHidden := int64(-1)
+	note := func(slot report.Slot, memoryBytes int64, hidden bool) {
+		if hidden {
+			heaviestHidden = max(heaviestHidden, memoryBytes)
+		} else {
+			shown[slot] = true
+		}
+	}
 	for _, k := range r.Top.Memory {
-		shown[k.Slot] = shown[k.Slot] || !k.KeyHidden
+		note(k.Slot, k.MemoryBytes, k.KeyHidden)
 	}
 	for _, tag := range r.HashTags {
-		shown[tag.Slot] = shown[tag.Slot] || !tag.Hidden
+		note(tag.Slot, tag.MemoryBytes, tag.Hidden)
+	}
+	if n.level == Mask && heaviestHidden < 0 {
+		return
 	}
 	r.Slots = slices.DeleteFunc(r.Slots, func(s report.SlotStats) bool { return !shown[s.Slot] })
-	if n.level == Mask && len(r.ProjectedShards) <= mostWideShards {
+	shards := len(r.ProjectedShards)
+	if n.level == Mask && (shards <= mostWideShards || insight.Skew(r, heaviestHidden, shards) < leastShare) {
 		return
 	}
 	for i, shard := range r.ProjectedShards {

@@ -179,6 +179,8 @@ func percentChange(before, after int64) string {
 		return ""
 	case after/before >= 10:
 		return "×" + text.Count(after/before)
+	case 2000*max(after-before, before-after) <= before:
+		return "<0.1%" // the change beside it has the sign
 	case after > before:
 		return "+" + text.Share(after-before, before)
 	}
