@@ -125,7 +125,7 @@ func TestFinderLooksInsidePackedTexts(t *testing.T) {
 		}
 		visitString(finds, packed, 50_001)
 		visitString(misses, packed, 50_001)
-		if !finds.Found() || misses.Found() || misses.Obstacle() != NoObstacle {
+		if !finds.Found() || finds.Obstacle() != NoObstacle || misses.Found() || misses.Obstacle() != NoObstacle {
 			t.Errorf("%s, %d bytes: found %v; of another text, found %v with obstacle %d", name, len(packed), finds.Found(), misses.Found(), misses.Obstacle())
 		}
 	}
@@ -135,6 +135,7 @@ func TestFinderLooksInsidePackedTexts(t *testing.T) {
 		try(name, pack(letter))
 		try(name, pack(slices.Concat(long, letter)))
 	}
+	try("a match that ends the unpacking", packGzip(slices.Concat(letter, long, long)))
 	for name, pack := range blockPackers {
 		try(name, pack(letter))
 	}
@@ -174,7 +175,7 @@ func TestFinderMatchesAcrossWindows(t *testing.T) {
 		value := bytes.Repeat([]byte{'.'}, MaxHeldBytes+100)
 		copy(value[at:], address)
 		visitString(literal, value, 4096)
-		if visitString(folded, value, 4096); !literal.Found() || !folded.Found() {
+		if visitString(folded, value, 4096); !literal.Found() || !folded.Found() || literal.Obstacle() != NoObstacle {
 			t.Errorf("at %d: found %v, and ignoring case %v", at, literal.Found(), folded.Found())
 		}
 	}

@@ -128,8 +128,8 @@ func (l *layer) beginStream() {
 	}
 	unpack := func(p *packing, start int) {
 		l.feeds = append(l.feeds, NewFeed(func(text io.Reader) {
-			_, _ = io.CopyN(io.Discard, text, int64(start)) // the head has them
-			if err := l.searchWithin(p, text, nil); err != nil {
+			_, _ = io.CopyN(io.Discard, text, int64(start))                    // the head has them
+			if err := l.searchWithin(p, text, nil); err != nil && !f.Found() { // a match ends the unpacking early
 				f.obstacle = max(f.obstacle, obstacleOf(err, l.guesses(p, start)), otherwise)
 			}
 		}))

@@ -109,9 +109,21 @@ func packingsOf(head []byte, isText bool) iter.Seq2[*packing, int] {
 func isText(text []byte) bool {
 	const middleBytes = 16
 	if len(text) <= maxHeaderBytes {
-		return utf8.Valid(text)
+		return startsASCII(text, len(text)) || utf8.Valid(text)
+	}
+	if startsASCII(text, maxHeaderBytes) && startsASCII(text[len(text)/2:], middleBytes) {
+		return true
 	}
 	return utf8.Valid(wholeRunes(text, 0, maxHeaderBytes)) && utf8.Valid(wholeRunes(text, len(text)/2, len(text)/2+middleBytes))
+}
+
+// startsASCII tests n bytes, a word at a time. It is false for fewer than a word.
+func startsASCII(text []byte, n int) bool {
+	var bits uint64
+	for i := 0; i < n && n >= 8; i += 8 {
+		bits |= binary.LittleEndian.Uint64(text[min(i, n-8):])
+	}
+	return n >= 8 && bits&0x8080808080808080 == 0
 }
 
 // wholeRunes returns text[start:end], with both ends moved back to the start of a character.
