@@ -22,12 +22,8 @@ type Advisor struct {
 
 	packing packingSums
 	upgrade sum
-	// The keys that packing and an upgrade would shrink are sampled only to tell which families gain.
-	packable, upgradable          findings
-	trimmable, jobIndexes, groups findings
-	shortSeries                   findings
-
-	queues []report.Queue
+	found   [findingKinds]findings
+	queues  []report.Queue
 
 	saved savedAdvice
 }
@@ -35,14 +31,10 @@ type Advisor struct {
 // New returns an empty Advisor.
 func New() *Advisor {
 	a := &Advisor{samples: values.NewSamples(), packing: packingSums{}, saved: savedAdvice{values: map[report.Pattern]savedValues{}}}
-	for _, sample := range a.findings() {
-		sample.Budget = findingsBytes
+	for kind := range a.found {
+		a.found[kind].Budget = findingsBytes
 	}
 	return a
-}
-
-func (a *Advisor) findings() []*findings {
-	return []*findings{&a.packable, &a.upgradable, &a.trimmable, &a.jobIndexes, &a.groups, &a.shortSeries}
 }
 
 // BeginDump returns the function that makes the workers for a scan. EndDump must follow the scan.
@@ -73,8 +65,8 @@ func (a *Advisor) Merge(other *Advisor) {
 	a.samples.Merge(other.samples)
 	a.packing.merge(other.packing)
 	a.upgrade = a.upgrade.plus(other.upgrade)
-	for i, sample := range a.findings() {
-		sample.Merge(other.findings()[i])
+	for kind := range a.found {
+		a.found[kind].Merge(&other.found[kind])
 	}
 	a.queues = longest(a.queues, other.queues...)
 	a.saved.merge(&other.saved)

@@ -1,31 +1,41 @@
 package advice
 
 import (
-	"strconv"
+	"fmt"
 	"strings"
 
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/encode"
+	"github.com/rdblens/rdblens/report/internal/text"
 	"github.com/rdblens/rdblens/report/internal/values"
 )
 
+// bucketFields is how many small keys become fields of one hash, on average.
+const bucketFields = 100
+
+// namesGuard matches the keys of rate limiters and locks, which a library or a script reads by name and gives TTLs.
+var namesGuard = words(`rates?|[a-z]*limit(s|er)?|rl|rlflx|throttle[a-z]*|quotas?|attack|(red)?locks?|mutex|semaphore|leases?`)
+
+// bucketSmallKeys leaves alone a family in which any key expires. Its code sets TTLs, which a field of a bucket would lose.
 func (p *pricing) bucketSmallKeys(row int) []report.Advice {
-	const leastKeys = 10 * BucketFields
+	const leastKeys = 10 * bucketFields
 	f, all := &p.report.Families[row], p.sampled[row].Keys
-	if !p.isOwn(row) || f.Values == nil || f.Values.MayBeBits() || f.NoTTLKeys < max(leastKeys, f.Keys/2) || len(all) == 0 {
+	if !p.isOwn(row) || f.Values == nil || f.Values.MayBeBits() || f.NoTTLKeys < max(leastKeys, f.Keys) || len(all) == 0 ||
+		namesGuard.MatchString(string(f.Pattern)) {
 		return nil
 	}
 	limits := p.dumpOf(all[0].Value).model.Limits()
 	prefix, suffix := commonEnds(all)
 	set := all.Where(func(k *values.Key) bool {
 		identifier := int64(len(k.Name) - len(prefix) - len(suffix))
-		return isString(k) && !k.Expires && max(identifier, k.ValueBytes) <= limits.HashValue
+		return isString(k) && max(identifier, k.ValueBytes) <= limits.HashValue
 	})
-	keys := min(set.Count(), f.NoTTLKeys)
-	if keys < max(leastKeys, f.Keys/2) || limits.HashEntries < BucketFields {
+	keys := min(set.Count(), f.Keys)
+	if keys < max(leastKeys, f.Keys/2) || limits.HashEntries < bucketFields {
 		return nil
 	}
-	buckets, now := keys/BucketFields, set.Sum(memoryOf)
+	buckets, now := keys/bucketFields, set.Sum(memoryOf)
 	saves := now - buckets*p.meanBucketCost(set, prefix, suffix) + p.tableSaving(set, keys-buckets, 0)
 	return p.ifWorthCodeChange(report.AdviceBucketSmallKeys, row, set, now, saves)
 }
@@ -56,7 +66,7 @@ func (p *pricing) meanBucketCost(set values.SampleSet[*values.Key], prefix, suff
 	const step = 7919 // a prime, to take keys from all along the sample, which starts with the heavier
 	var total int64
 	next := 0
-	for fields := BucketFields - spread; fields <= BucketFields+spread; fields++ {
+	for fields := bucketFields - spread; fields <= bucketFields+spread; fields++ {
 		total += model.HashCost(name, func(yield func(name, value parser.Text) bool) {
 			for range fields {
 				k := set[next*step%len(set)].Value
@@ -72,6 +82,17 @@ func (p *pricing) meanBucketCost(set values.SampleSet[*values.Key], prefix, suff
 }
 
 func textOf(s string) parser.Text {
-	n, err := strconv.ParseInt(s, 10, 64)
-	return parser.Text{Len: int64(len(s)), Int: n, IsInt: err == nil && strconv.FormatInt(n, 10) == s}
+	n, isInt := encode.ParseInt(s)
+	return parser.Text{Len: int64(len(s)), Int: n, IsInt: isInt}
+}
+
+func bucketSmallKeys(it item) wording {
+	return wording{
+		effort:    report.EffortCode,
+		summary:   fmt.Sprintf("The %s of %s cost far more in overhead than in data.", text.Counted(it.Keys, "small string"), it.Pattern),
+		condition: ownCode,
+		how: []string{fmt.Sprintf("# Write HSET BUCKET ID VALUE in place of SET, where BUCKET is named after crc32(ID) %% %d.",
+			max(1, it.Keys/bucketFields)), "# GET, DEL, INCRBY and SETNX become HGET, HDEL, HINCRBY and HSETNX."},
+		cost: "The server can evict only a whole hash, and before Redis 7.4 a field cannot have a TTL. Add buckets as the family grows, or they stop being packed.",
+	}
 }

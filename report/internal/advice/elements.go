@@ -6,6 +6,9 @@ import (
 	"time"
 
 	"github.com/rdblens/rdblens/parser"
+	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/insight"
+	"github.com/rdblens/rdblens/report/internal/scan"
 )
 
 // A use is what a list or sorted set seems to be for.
@@ -161,4 +164,23 @@ func timeOf(n float64, clock time.Time) (seconds float64, isTime bool) {
 		}
 	}
 	return 0, false
+}
+
+// listedQueues is how many queues a report lists.
+const listedQueues = 20
+
+// queueOf describes a key that holds waiting work. What is scheduled for later is not waiting yet.
+func queueOf(k *scan.Key, elements *elementWatcher) report.Queue {
+	row := k.Row()
+	return report.Queue{
+		DB: row.DB, KeyName: row.KeyName, Source: row.Source, Type: row.Type,
+		MemoryBytes: row.MemoryBytes, Waiting: k.Elements - elements.toCome, OldestSeconds: elements.oldestSeconds(),
+	}
+}
+
+// longest returns the longest of some queues, in order.
+func longest(queues []report.Queue, more ...report.Queue) []report.Queue {
+	queues = append(queues, more...)
+	insight.SortQueues(queues)
+	return queues[:min(len(queues), listedQueues)]
 }

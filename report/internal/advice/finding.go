@@ -2,15 +2,17 @@ package advice
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"slices"
 
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/insight"
 	"github.com/rdblens/rdblens/report/internal/keyname"
+	"github.com/rdblens/rdblens/report/internal/library"
 	"github.com/rdblens/rdblens/report/internal/text"
 	"github.com/rdblens/rdblens/report/internal/values"
-	"github.com/rdblens/rdblens/report/memory"
 )
 
 // A finding is what one remedy would save of one key.
@@ -21,8 +23,8 @@ type finding struct {
 	elements int64
 	saves    int64
 
-	needs   memory.Limits // to be packed; 0 for a limit that is high enough
-	longest int64         // of its elements
+	needs   raise // to be packed
+	longest int64 // of its elements
 
 	series *seriesFinding
 
@@ -31,8 +33,23 @@ type finding struct {
 	pendingSeconds int64
 }
 
+type findingKind int
+
+const (
+	// The keys that packing and an upgrade would shrink are sampled only to tell which families gain.
+	packable findingKind = iota
+	upgradable
+	trimmable
+	jobIndex
+	hasStuckGroup
+	shortSeries
+	findingKinds // their number
+)
+
 // findings is a sample in which a finding weighs as much as it saves.
 type findings = values.Sample[*finding]
+
+type findingSet = values.SampleSet[*finding]
 
 // findingsBytes is the budget of each sample of findings: about 3,000 of them.
 const findingsBytes = 600 << 10
@@ -60,32 +77,33 @@ type sum struct {
 
 func (s sum) plus(t sum) sum { return sum{s.keys + t.keys, s.saves + t.saves} }
 
-// byRow divides findings by family, in the order of the rows. Those of no row are left out.
-func (p *pricing) byRow(set values.SampleSet[*finding]) (rows []int, sets map[int]values.SampleSet[*finding]) {
-	sets = values.SampleGroup(set, func(f *finding) int { return p.RowOf([]byte(f.name)) })
-	delete(sets, -1)
-	return slices.Sorted(maps.Keys(sets)), sets
+func (p *pricing) rowOfFinding(f *finding) int { return p.RowOf([]byte(f.name)) }
+
+// byRow divides findings by family. Those of no row are left out.
+func (p *pricing) byRow(set findingSet) iter.Seq2[int, findingSet] {
+	return groupBy(set.Where(func(f *finding) bool { return p.rowOfFinding(f) >= 0 }), p.rowOfFinding)
 }
 
-// groupBy groups findings by a text, in its order.
-func groupBy(set values.SampleSet[*finding], by func(*finding) string) (sets []values.SampleSet[*finding]) {
-	groups := values.SampleGroup(set, by)
-	for _, text := range slices.Sorted(maps.Keys(groups)) {
-		sets = append(sets, groups[text])
+// groupBy groups findings by a property, in its order.
+func groupBy[K cmp.Ordered](set findingSet, property func(*finding) K) iter.Seq2[K, findingSet] {
+	return func(yield func(K, findingSet) bool) {
+		groups := values.SampleGroup(set, property)
+		for _, k := range slices.Sorted(maps.Keys(groups)) {
+			if !yield(k, groups[k]) {
+				return
+			}
+		}
 	}
-	return sets
 }
 
 // itemOn returns the item for some findings of a family. If there is only one, it is about that key.
-func (p *pricing) itemOn(kind report.AdviceKind, row int, set values.SampleSet[*finding]) report.Advice {
+func (p *pricing) itemOn(kind report.AdviceKind, row int, set findingSet) report.Advice {
 	item := p.familyItem(kind, row, set.Count(), set.Sum(savingOf))
 	item.Estimated = !set.Certain()
 	first := set[0].Value
 	item.Facts.Type, item.Facts.Elements = first.typ.String(), set.Sum(elementsOf)
 	// A row may mix a library's keys of several types, and then has no library itself.
-	if layout := p.libraries.OfKey([]byte(first.name), item.Facts.Type); layout != nil {
-		item.Facts.Library = string(layout.Library)
-	}
+	item.Facts.Library = cmp.Or(string(p.libraryOf(first)), item.Facts.Library)
 	if len(set) == 1 && !item.Estimated {
 		item.Pattern = report.Pattern(keyname.EscapeMarks(first.name))
 		item.Facts.Key, item.Facts.DB, item.Facts.Group = quote(first.name), first.db, quote(first.group)
@@ -94,13 +112,17 @@ func (p *pricing) itemOn(kind report.AdviceKind, row int, set values.SampleSet[*
 }
 
 // savingsByFamily returns each family's part of a saving whose exact total is known, largest first.
-func (p *pricing) savingsByFamily(set values.SampleSet[*finding], total int64) []report.FamilySaving {
-	set.Calibrate(total, savingOf)
-	rows, sets := p.byRow(set)
-	savings := []report.FamilySaving{}
-	for _, row := range rows {
-		savings = append(savings, p.familySaving(row, sets[row].Sum(savingOf)))
+func (p *pricing) savingsByFamily(all findingSet, total int64) (savings []report.FamilySaving) {
+	all.Calibrate(total, savingOf)
+	for row, set := range p.byRow(all) {
+		savings = append(savings, p.familySaving(row, set.Sum(savingOf)))
 	}
-	slices.SortStableFunc(savings, func(a, b report.FamilySaving) int { return cmp.Compare(b.SavesBytes, a.SavesBytes) })
-	return savings
+	return insight.SumSavings(savings)
+}
+
+func (p *pricing) libraryOf(f *finding) library.Name {
+	if layout := p.libraries.OfKey([]byte(f.name), f.typ.String()); layout != nil {
+		return layout.Library
+	}
+	return ""
 }

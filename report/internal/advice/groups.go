@@ -2,9 +2,11 @@ package advice
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/scan"
+	"github.com/rdblens/rdblens/report/internal/text"
 	"github.com/rdblens/rdblens/report/memory"
 )
 
@@ -15,11 +17,10 @@ func stuckGroupFinding(g *scan.Group, meter *memory.Meter) finding {
 
 // stuckGroups adds up the groups of one name in a family's streams, as when each tenant has a stream.
 func (p *pricing) stuckGroups() (items []report.Advice) {
-	rows, sets := p.byRow(p.groups.Set())
-	for _, row := range rows {
-		for _, set := range groupBy(sets[row], func(f *finding) string { return f.group }) {
+	for row, all := range p.byRow(p.found[hasStuckGroup].Set()) {
+		for group, set := range groupBy(all, func(f *finding) string { return f.group }) {
 			item := p.itemOn(report.AdviceStuckGroup, row, set)
-			item.Facts.Group = quote(set[0].Value.group)
+			item.Facts.Group = quote(group)
 			item.Facts.Pending = set.Sum(func(f *finding) int64 { return f.pending })
 			for _, m := range set {
 				item.Facts.PendingSeconds = max(item.Facts.PendingSeconds, m.Value.pendingSeconds)
@@ -28,4 +29,21 @@ func (p *pricing) stuckGroups() (items []report.Advice) {
 		}
 	}
 	return items
+}
+
+func stuckGroup(it item) wording {
+	f := &it.Facts
+	t := wording{
+		effort: report.EffortCommand,
+		summary: fmt.Sprintf("The group %s of %s has %s pending, the oldest delivered %s before the save.",
+			f.Group, it.Pattern, text.Elements(f.Pending, "stream"), text.Seconds(f.PendingSeconds)),
+		condition: "Nothing will read with this group again. If something should, restart its consumers: acknowledging the entries frees as much, and loses nothing.",
+		how:       []string{it.redisCLI("XINFO CONSUMERS", f.Key, f.Group)},
+		cost:      "The group loses its place, and its pending entries are never delivered again.",
+	}
+	if f.Key == "" {
+		t.how = []string{it.look("--type stream"), "# For each of those streams:", it.redisCLI("XINFO CONSUMERS KEY", f.Group)}
+	}
+	t.how = append(t.how, "# Once its owner agrees, the group can be destroyed.")
+	return t
 }

@@ -1,8 +1,11 @@
 package advice
 
 import (
+	"fmt"
+
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/scan"
+	"github.com/rdblens/rdblens/report/internal/text"
 )
 
 // idleDays is how long a key must have been unused to count as idle.
@@ -34,4 +37,15 @@ func (p *pricing) idleKeys(row int) []report.Advice {
 	}
 	saves := idle.memoryBytes + p.tableSaving(p.sampled[row].Keys, idle.keys, idle.expiring)
 	return []report.Advice{p.familyItem(report.AdviceIdleKeys, row, idle.keys, saves)}
+}
+
+func idleKeys(it item) wording {
+	return wording{
+		effort:  report.EffortCommand,
+		summary: fmt.Sprintf("In %s, %s gone unused for over %d days.", it.Pattern, text.Counted(it.Keys, "key")+text.Plural(it.Keys, " has", " have"), idleDays),
+		condition: "Nothing needs them. A key also looks idle if a quarterly job reads it, if clients only test it with EXISTS, TYPE or TTL, " +
+			"or if it is read on a replica or primary other than the one that saved the dump.",
+		how:  []string{it.look(fmt.Sprintf("--idle-over %dd", idleDays)), "# Once the owner agrees, rdblens plan delete takes the same selection."},
+		cost: "The keys are gone.",
+	}
 }

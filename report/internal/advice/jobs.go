@@ -110,9 +110,9 @@ func (s *jobStore) isIndex(name string) bool {
 
 // endedJobs has an item for each index of ended jobs.
 func (p *pricing) endedJobs() (items []report.Advice) {
-	for _, m := range p.jobIndexes.Set() {
+	for _, m := range p.found[jobIndex].Set() {
 		index := m.Value
-		row, store := p.RowOf([]byte(index.name)), jobStoreOf(index.name, index.elements)
+		row, store := p.rowOfFinding(index), jobStoreOf(index.name, index.elements)
 		if row < 0 {
 			continue
 		}
@@ -130,13 +130,6 @@ func (p *pricing) endedJobs() (items []report.Advice) {
 
 func outlivesAWeek(k *values.Key) bool {
 	return !k.Expires || k.ExpiresAt > k.Origin.Clock.AddDate(0, 0, 7).UnixMilli()
-}
-
-func (p *pricing) libraryOf(index *finding) library.Name {
-	if layout := p.libraries.OfKey([]byte(index.name), parser.ZSet.String()); layout != nil {
-		return layout.Library
-	}
-	return ""
 }
 
 // addJobs adds the jobs' own keys to the item of their index.

@@ -36,6 +36,17 @@ func (w dumpWriter) strings(prefix string, value func(n int) string) {
 	}
 }
 
+// counters writes 5,000 numbers, of which the first few have a TTL.
+func (w dumpWriter) counters(prefix string, expiring int) {
+	for n := range 5000 {
+		var options []any
+		if n < expiring {
+			options = append(options, encoder.WithTTL(uint64(savedAt.Add(time.Minute).UnixMilli())))
+		}
+		w.must(w.WriteStringObject(fmt.Sprint(prefix, n), fmt.Append(nil, n%7), options...))
+	}
+}
+
 // jobs writes a sorted set of 2,500 IDs, and with a prefix, a hash of the given names and values for each.
 func (w dumpWriter) jobs(index, prefix string, ttl time.Duration, fields ...string) {
 	hash := map[string][]byte{}
@@ -103,8 +114,11 @@ func TestALibraryIsGivenOnlyWhatWorksOnItsKeys(t *testing.T) {
 		"Laravel's sessions": {func(w dumpWriter) {
 			w.strings("laravel_cache:", func(n int) string { return `s:9:"a:1:{s:6:"_token";` + page(n) })
 		}, ""},
-		"base64":              {func(w dumpWriter) { w.strings("picture:", picture) }, "binary-values , compress-values "},
-		"base64 of a library": {func(w dumpWriter) { w.strings("sess:", picture) }, ""},
+		"counters":                       {func(w dumpWriter) { w.counters("views:", 0) }, "bucket-small-keys "},
+		"counters of which a few expire": {func(w dumpWriter) { w.counters("views:", 5) }, ""},
+		"a rate limiter's counters":      {func(w dumpWriter) { w.counters("LIMITS:LIMITER/api/", 0) }, ""},
+		"base64":                         {func(w dumpWriter) { w.strings("picture:", picture) }, "binary-values , compress-values "},
+		"base64 of a library":            {func(w dumpWriter) { w.strings("sess:", picture) }, ""},
 		"an unknown queue's jobs": {func(w dumpWriter) {
 			w.strings("arq:job:", picture)
 			w.jobs("arq:queue", "", 0)

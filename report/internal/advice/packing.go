@@ -7,72 +7,85 @@ import (
 	"github.com/rdblens/rdblens/report/memory"
 )
 
-// A limit is one of a server's limits on packing, and the values that may be advised for it.
-// A command on a packed value takes time in proportion to its size, which sets the last step.
-type limit struct {
-	of    func(*memory.Limits) *int64
-	steps []int64
+// A packedForm is an encoding that a value has while it is within some limits.
+type packedForm int
+
+const (
+	packedHash packedForm = iota
+	packedSet
+	packedZSet
+	intset
+	packedForms // their number
+)
+
+// limits are those of one form: on the length of an element, and on the number of elements.
+type limits [2]int64
+
+const onLength, onCount = 0, 1
+
+// steps are the values that may be advised for each limit.
+// A command on a packed value takes time in proportion to its size, which sets the last.
+var (
+	lengthSteps = []int64{32, 64, 96, 128, 192, 256}
+	steps       = [packedForms][2][]int64{
+		packedHash: {lengthSteps, {128, 256, 512, 640, 768, 1024}},
+		packedSet:  {lengthSteps, {128, 192, 256, 384, 512}},
+		packedZSet: {lengthSteps, {128, 192, 256, 384, 512}},
+		intset:     {{0}, {512, 1024, 2048, 4096}},
+	}
+)
+
+func limitsByForm(l memory.Limits) [packedForms]limits {
+	return [...]limits{{l.HashValue, l.HashEntries}, {l.SetValue, l.SetEntries}, {l.ZSetValue, l.ZSetEntries}, {0, l.IntsetEntries}}
 }
 
-var valueSteps = []int64{32, 64, 96, 128, 192, 256}
-
-var (
-	hashValue     = &limit{func(l *memory.Limits) *int64 { return &l.HashValue }, valueSteps}
-	hashEntries   = &limit{func(l *memory.Limits) *int64 { return &l.HashEntries }, []int64{128, 256, 512, 640, 768, 1024}}
-	setValue      = &limit{func(l *memory.Limits) *int64 { return &l.SetValue }, valueSteps}
-	setEntries    = &limit{func(l *memory.Limits) *int64 { return &l.SetEntries }, []int64{128, 192, 256, 384, 512}}
-	zsetValue     = &limit{func(l *memory.Limits) *int64 { return &l.ZSetValue }, valueSteps}
-	zsetEntries   = &limit{func(l *memory.Limits) *int64 { return &l.ZSetEntries }, []int64{128, 192, 256, 384, 512}}
-	intsetEntries = &limit{func(l *memory.Limits) *int64 { return &l.IntsetEntries }, []int64{512, 1024, 2048, 4096}}
-)
-
-// A packedForm is an encoding, and the limits that a value must be within to have it.
-type packedForm []*limit
-
-var (
-	packedHash = packedForm{hashValue, hashEntries}
-	packedSet  = packedForm{setValue, setEntries}
-	packedZSet = packedForm{zsetValue, zsetEntries}
-	intset     = packedForm{intsetEntries}
-
-	packedForms = []packedForm{packedHash, packedSet, packedZSet, intset}
-)
-
-// require notes in needs the step that admits n, unless the present limit does.
-func (l *limit) require(n int64, present, needs *memory.Limits) {
-	if i, _ := slices.BinarySearch(l.steps, n); n > *l.of(present) && i < len(l.steps) {
-		*l.of(needs) = l.steps[i]
+func serverLimits(l [packedForms]limits) memory.Limits {
+	return memory.Limits{
+		HashValue: l[packedHash][onLength], HashEntries: l[packedHash][onCount],
+		SetValue: l[packedSet][onLength], SetEntries: l[packedSet][onCount],
+		ZSetValue: l[packedZSet][onLength], ZSetEntries: l[packedZSet][onCount], IntsetEntries: l[intset][onCount],
 	}
+}
+
+// A raise is new limits for one form. A limit that is high enough already is 0.
+type raise struct {
+	form packedForm
+	to   limits
+}
+
+func (r raise) meets(needs raise) bool {
+	return r.form == needs.form && needs.to != limits{} && r.to[onLength] >= needs.to[onLength] && r.to[onCount] >= needs.to[onCount]
 }
 
 // A packer finds the collections that higher limits would pack. It measures
 // each under the highest limits, since a packed value costs the same under any that admit it.
 type packer struct {
 	parser.NopVisitor
-	meter            *memory.Meter
-	present, highest memory.Limits
-	active           bool
-	longest          int64
+	meter        *memory.Meter
+	present      [packedForms]limits
+	mostElements int64
+	active       bool
+	longest      int64
 }
 
 func newPacker(model *memory.Model) *packer {
-	p := &packer{present: model.Limits(), highest: model.Limits()}
-	for _, l := range slices.Concat(packedForms...) {
-		*l.of(&p.highest) = max(*l.of(&p.present), slices.Max(l.steps))
+	p := &packer{present: limitsByForm(model.Limits())}
+	highest := p.present
+	for form := range steps {
+		for i, choices := range steps[form] {
+			highest[form][i] = max(highest[form][i], slices.Max(choices))
+		}
+		p.mostElements = max(p.mostElements, highest[form][onCount])
 	}
-	p.meter = model.WithLimits(p.highest).NewMeter()
+	p.meter = model.WithLimits(serverLimits(highest)).NewMeter()
 	return p
 }
 
-func (p *packer) Begin(e *parser.Entry) parser.Detail {
-	isPackable := e.Type == parser.Hash || e.Type == parser.Set || e.Type == parser.ZSet
-	p.active = isPackable && e.Elements <= max(p.highest.IntsetEntries, p.highest.HashEntries)
-	if !p.active {
-		return parser.Skip
+func (p *packer) Begin(e *parser.Entry) (detail parser.Detail) {
+	if (e.Type == parser.Hash || e.Type == parser.Set || e.Type == parser.ZSet) && e.Elements <= p.mostElements {
+		detail = p.meter.Begin(e)
 	}
-	p.longest = 0
-	detail := p.meter.Begin(e)
-	p.active = detail != parser.Skip
+	p.active, p.longest = detail != parser.Skip, 0
 	return detail
 }
 
@@ -82,25 +95,25 @@ func (p *packer) Element(e *parser.Element) {
 }
 
 // measure returns the limits that would pack the key, and what that saves. It returns 0 if none would.
-func (p *packer) measure(e *parser.Entry, now memory.Cost) (needs memory.Limits, saves int64) {
+func (p *packer) measure(e *parser.Entry, now memory.Cost) (needs raise, saves int64) {
 	if !p.active {
 		return needs, 0
 	}
-	packed := p.meter.Measure(e)
-	if packed.Encoding == now.Encoding || packed.Bytes >= now.Bytes {
+	switch packed := p.meter.Measure(e); {
+	case packed.Encoding == now.Encoding || packed.Bytes >= now.Bytes:
 		return needs, 0
-	}
-	value, entries := hashValue, hashEntries
-	switch {
 	case packed.Encoding.String() == "intset":
-		intsetEntries.require(e.Elements, &p.present, &needs)
-		return needs, now.Bytes - packed.Bytes
-	case e.Type == parser.Set:
-		value, entries = setValue, setEntries
-	case e.Type == parser.ZSet:
-		value, entries = zsetValue, zsetEntries
+		needs.form, saves = intset, now.Bytes-packed.Bytes
+	default:
+		needs.form, saves = formOfType[e.Type], now.Bytes-packed.Bytes
 	}
-	value.require(p.longest, &p.present, &needs)
-	entries.require(e.Elements, &p.present, &needs)
-	return needs, now.Bytes - packed.Bytes
+	for i, n := range (limits{p.longest, e.Elements}) {
+		choices := steps[needs.form][i]
+		if at, _ := slices.BinarySearch(choices, n); n > p.present[needs.form][i] && at < len(choices) {
+			needs.to[i] = choices[at]
+		}
+	}
+	return needs, saves
 }
+
+var formOfType = [parser.TypeCount]packedForm{parser.Hash: packedHash, parser.Set: packedSet, parser.ZSet: packedZSet}

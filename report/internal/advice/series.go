@@ -27,8 +27,8 @@ func (w *worker) addSeries(k *scan.Key) {
 		series.saves[i] = w.newest.Modules().ChunkSizeSaving(size)
 		most = max(most, series.saves[i])
 	}
-	if 4*most > k.Cost.Bytes && w.wants(&w.advisor.shortSeries, most) {
-		w.offer(&w.advisor.shortSeries, k, finding{saves: most, series: new(series)})
+	if 4*most > k.Cost.Bytes {
+		w.offer(shortSeries, k, finding{saves: most, series: new(series)})
 	}
 }
 
@@ -36,9 +36,8 @@ func (w *worker) addSeries(k *scan.Key) {
 // The longer ones then grow, by a header for each further chunk.
 func (p *pricing) chunkSizes() (items []report.Advice) {
 	const chunkOverhead = 116
-	rows, sets := p.byRow(p.shortSeries.Set())
-	for _, row := range rows {
-		f, set := &p.report.Families[row], sets[row]
+	for row, set := range p.byRow(p.found[shortSeries].Set()) {
+		f := &p.report.Families[row]
 		others := max(0, f.MemoryBytes-set.Sum(func(f *finding) int64 { return f.series.memory }))
 		var best report.Advice
 		for i, size := range chunkSizes {

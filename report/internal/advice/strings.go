@@ -1,6 +1,10 @@
 package advice
 
 import (
+	"fmt"
+	"regexp"
+	"slices"
+
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/values"
@@ -60,4 +64,65 @@ func (p *pricing) ifWorthCodeChange(kind report.AdviceKind, row int, keys values
 	item := p.familyItem(kind, row, count, saves)
 	item.Estimated = true
 	return []report.Advice{item}
+}
+
+func compressValues(it item) wording {
+	v := it.values()
+	t := wording{
+		effort:    report.EffortCode,
+		summary:   fmt.Sprintf("The values of %s deflate to %s of their size.", it.Pattern, percent(v.CompressedShare)),
+		condition: ownCode,
+		how:       []string{"# Deflate each value before SET, and inflate it after GET. Have readers accept both forms first."},
+		cost:      "Clients spend CPU time on each read and write. Scripts, and commands such as APPEND and GETBIT, can no longer work on the values.",
+	}
+	t.summary += it.heaviestPart()
+	if setting, ok := compression[it.library()]; ok {
+		t.effort, t.condition, t.how = setting.effort, setting.condition, slices.Clone(setting.how)
+		t.cost = "Clients spend CPU time on each read and write. Values shrink as they are written anew."
+	}
+	return t
+}
+
+func duplicateValues(it item) wording {
+	return wording{
+		effort:    report.EffortCode,
+		summary:   fmt.Sprintf("In %s, %s of the bytes are copies of another key's value.", it.Pattern, percent(it.values().DuplicateShare)),
+		condition: ownCode,
+		how:       []string{"# Store each distinct value once, under a hash of its bytes, and that hash in each key."},
+		cost:      "A read takes two lookups, unless clients cache the shared values. Something must remove a value once no key points to it.",
+	}
+}
+
+// areOpaque reports whether the server never looks inside a family's strings, so that they can be stored another way.
+func (p *pricing) areOpaque(row int) bool {
+	const strayShare = 0.05 // a serializer's value may lack text now and then
+	v := p.report.Families[row].Values
+	if v == nil || v.Format == report.FormatInteger {
+		return false
+	}
+	strings := p.sampled[row].Contents.Where(func(c *values.Contents) bool { return isString(c.Key) })
+	return float64(strings.Where(p.mayHoldBits).Count()) < strayShare*float64(strings.Count())
+}
+
+// mayHoldBits is true of a HyperLogLog, and of what may be a bitmap, a bit field or a filter: bytes of no
+// known format that hold no text. Bytes that do not deflate are something else, such as an image.
+func (p *pricing) mayHoldBits(c *values.Contents) bool {
+	head := c.Elements[0].Head
+	switch values.Format(head, c.ValueBytes) {
+	case report.FormatHyperLogLog:
+		return true
+	case report.FormatBinary:
+		return !hasText(head) && 10*p.describer.DeflatedBytes(c) < 9*c.ValueBytes
+	default:
+		return false
+	}
+}
+
+var textRun = regexp.MustCompile(`[ -~]{12,}|[\pL0-9 ./_-]{6,}`)
+
+// hasText reports whether a quarter of some bytes are words, as in what a binary serializer writes.
+func hasText(value []byte) bool {
+	const enough = 2 << 10
+	value = value[:min(len(value), enough)]
+	return 4*len(textRun.ReplaceAll(value, nil)) <= 3*len(value)
 }

@@ -1,9 +1,14 @@
 package advice
 
 import (
+	"fmt"
+	"strings"
+
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/library"
 	"github.com/rdblens/rdblens/report/internal/scan"
+	"github.com/rdblens/rdblens/report/internal/text"
 	"github.com/rdblens/rdblens/report/memory"
 )
 
@@ -118,16 +123,45 @@ func (t *trimmer) measureStream(e *parser.Entry, readers *scan.Readers) finding 
 
 // trims has an item for each type of key in each family.
 func (p *pricing) trims() (items []report.Advice) {
-	rows, sets := p.byRow(p.trimmable.Set())
-	for _, row := range rows {
-		for _, set := range groupBy(sets[row], func(f *finding) string { return f.typ.String() }) {
+	for row, all := range p.byRow(p.found[trimmable].Set()) {
+		for typ, set := range groupBy(all, func(f *finding) parser.Type { return f.typ }) {
 			item := p.itemOn(report.AdviceTrim, row, set)
 			item.Facts.Keep = trimKeep
 			// A library's lists and sorted sets hold work that is yet to be done.
-			if item.Facts.Library == "" || set[0].Value.typ == parser.Stream {
+			if item.Facts.Library == "" || typ == parser.Stream {
 				items = append(items, item)
 			}
 		}
 	}
 	return items
+}
+
+func trim(it item) wording {
+	f := &it.Facts
+	if f.JobState != "" {
+		return trimJobs(it)
+	}
+	noun, elements := strings.Replace(f.Type, "zset", "sorted set", 1), strings.TrimPrefix(text.Elements(2, f.Type), "2 ")
+	subject, kept := "The "+noun+" "+string(it.Pattern)+" has", text.Count(f.Keep)
+	if f.Key == "" {
+		subject, kept = "The "+text.Counted(it.Keys, "long "+noun)+" of "+string(it.Pattern)+" have", kept+" of each"
+	}
+	t := wording{
+		effort:    report.EffortCommand,
+		summary:   fmt.Sprintf("%s %s and no TTL. As an example, the price is that of keeping %s.", subject, text.Elements(f.Elements, f.Type), kept),
+		condition: "It is a log whose old " + elements + " nobody needs, and not a queue, an index or the only record of something.",
+		how: []string{it.look("--type "+f.Type, "--no-ttl", fmt.Sprint("--min-elements ", trimAbove+1)),
+			"# Once the owner has said how much to keep, rdblens plan trim drops the rest."},
+		cost: "The older " + elements + " are gone. It grows again unless the code that writes it caps it.",
+	}
+	switch {
+	case f.Type == "list":
+		t.how = append(t.how, "# The owner must also say which end is the newer, since a dump does not.")
+	case it.library() == library.BullMQ:
+		t.effort, t.condition = report.EffortConfig, "No QueueEvents listener falls further behind than the new length."
+		t.how[1] = "# The length is streams.events.maxLen, in the options of every BullMQ Queue of that name: one without it restores 10,000."
+	case f.Group != "":
+		t.summary += " It stops short of what the group " + f.Group + " has yet to read or acknowledge."
+	}
+	return t
 }

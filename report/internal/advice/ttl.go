@@ -1,9 +1,11 @@
 package advice
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/text"
 	"github.com/rdblens/rdblens/report/internal/values"
 )
 
@@ -39,4 +41,16 @@ func secondsLeft(k *values.Key) int64 {
 		return 0
 	}
 	return k.ExpiresAt/1000 - k.Origin.Clock.Unix()
+}
+
+func shortenTTL(it item) wording {
+	return wording{
+		effort: report.EffortCode,
+		summary: fmt.Sprintf("In %s, %s over a week to live, the longest %s. The price is what a TTL of a week would have freed a week from now.",
+			it.Pattern, text.Counted(it.Keys, "key")+text.Plural(it.Keys, " has", " have"), text.Seconds(it.Facts.TTLSeconds)),
+		condition: "A key that is gone early can be made again, or is not missed. That is not so of revoked tokens, or of records that stop a repeat.",
+		how: []string{it.look(), "# Once the owner has chosen a TTL, set it in the code that writes the keys.",
+			"# For those that are there, rdblens plan expire has the option --shorten."},
+		cost: "The keys are gone sooner, so a cache misses more often, and a session ends earlier.",
+	}
 }

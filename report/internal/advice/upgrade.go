@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/rdblens/rdblens/report"
@@ -14,7 +15,16 @@ func (p *pricing) upgradeServer() []report.Advice {
 	}
 	item := report.Advice{
 		Kind: report.AdviceUpgrade, Pattern: "**", Keys: p.upgrade.keys, SavesBytes: p.upgrade.saves,
-		Families: p.savingsByFamily(p.upgradable.Set(), p.upgrade.saves), Facts: report.AdviceFacts{Server: p.dumps[old].newest.Name()},
+		Families: p.savingsByFamily(p.found[upgradable].Set(), p.upgrade.saves), Facts: report.AdviceFacts{Server: p.dumps[old].newest.Name()},
 	}
 	return []report.Advice{item}
+}
+
+func upgrade(it item) wording {
+	return wording{
+		effort:  report.EffortConfig,
+		summary: fmt.Sprintf("%s holds the same data in less memory.", it.Facts.Server),
+		how:     []string{"# Upgrade to " + it.Facts.Server + ": the replicas first, with the same settings, and then fail over."},
+		cost:    "Clients and modules must be tested with the new release, its licence may differ, and an older server cannot load its dumps. " + afterRestart,
+	}
 }

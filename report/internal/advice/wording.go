@@ -1,8 +1,8 @@
 package advice
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -11,10 +11,7 @@ import (
 	"github.com/rdblens/rdblens/report/internal/text"
 )
 
-// BucketFields is how many small keys become fields of one hash, on average.
-const BucketFields = 100
-
-// A wording is all that is said of one item.
+// A wording is all that is said of one item. A question's lines get pasted too, so its commands only look, and a comment names the step that deletes.
 type wording struct {
 	effort        report.Effort
 	summary, cost string
@@ -94,86 +91,35 @@ const afterRestart = "A server that does not save to disk comes back from a rest
 
 func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
 
-func encodingLimits(it item) wording {
-	f := &it.Facts
-	var causes []string
-	switch {
-	case f.ElementBytes > 0 && f.Field != "" && f.Field != "*":
-		causes = append(causes, fmt.Sprintf("the field %s, of up to %s,", f.Field, text.Counted(f.ElementBytes, "byte")))
-	case f.ElementBytes > 0:
-		causes = append(causes, fmt.Sprintf("a %s of up to %s", text.ElementNoun(f.Type), text.Counted(f.ElementBytes, "byte")))
+// look returns a command that shows the item's key, or lists those of its family that the flags select.
+func (it item) look(flags ...string) string {
+	switch f := &it.Facts; {
+	case f.KeyHidden:
+		return "rdblens show KEY DUMP"
+	case f.Key != "":
+		return cmp.Or(it.commands.ShowName(f.Key, f.DB), "rdblens show KEY DUMP")
 	}
-	if f.Elements > 0 {
-		causes = append(causes, "having up to "+text.Elements(f.Elements, f.Type))
-	}
-	table := "a hash table"
-	if f.Type == "zset" {
-		table = "a skip list"
-	}
-	t := wording{
-		effort:  report.EffortConfig,
-		summary: fmt.Sprintf("In %s, %s turns a key into %s. ", it.Pattern, strings.Join(causes, " or "), table),
-		cost:    "A command scans a packed value, so it takes some microseconds longer. " + afterRestart,
-	}
-	if len(it.Families) > 1 {
-		t.summary += "The new limit is chosen to suit other families too, such as " + string(it.Families[1].Pattern) + ". In all, it"
-	} else {
-		t.summary += "The new limit"
-	}
-	t.summary += " packs " + text.Counted(it.Keys, "key") + "."
-	t.how = []string{"# On the primary and on each replica, since CONFIG SET does not replicate:"}
-	for _, name := range slices.Sorted(maps.Keys(it.Settings)) {
-		t.how = append(t.how, "redis-cli CONFIG SET "+text.ShellWord(name)+" "+text.ShellWord(it.Settings[name]))
-	}
-	t.how = append(t.how,
-		"# Set the same wherever the server gets its settings. CONFIG REWRITE does so only if that is a file.",
-		"# Existing keys are packed at the next load: fail over to a replica that has synced anew, or SAVE and restart.")
-	return t
+	return cmp.Or(it.commands.KeysOf(it.Pattern, flags...), strings.Join(slices.Concat([]string{"rdblens keys --match GLOB"}, flags, []string{"DUMP"}), " "))
 }
 
-func compressValues(it item) wording {
-	v := it.values()
-	t := wording{
-		effort:    report.EffortCode,
-		summary:   fmt.Sprintf("The values of %s deflate to %s of their size.", it.Pattern, percent(v.CompressedShare)),
-		condition: ownCode,
-		how:       []string{"# Deflate each value before SET, and inflate it after GET. Have readers accept both forms first."},
-		cost:      "Clients spend CPU time on each read and write. Scripts, and commands such as APPEND and GETBIT, can no longer work on the values.",
+// redisCLI returns a command on the item's database. Names are spelled as the facts have them.
+func (it item) redisCLI(command string, names ...string) string {
+	words := []string{"redis-cli"}
+	if it.Facts.DB != 0 {
+		words = append(words, fmt.Sprint("-n ", it.Facts.DB))
 	}
-	t.summary += it.heaviestPart()
-	if setting, ok := compression[it.library()]; ok {
-		t.effort, t.condition, t.how = setting.effort, setting.condition, slices.Clone(setting.how)
-		t.cost = "Clients spend CPU time on each read and write. Values shrink as they are written anew."
+	if it.Facts.KeyHidden {
+		return strings.Join(append(words, strings.TrimSuffix(command, " KEY"), "KEY GROUP"), " ")
 	}
-	return t
+	// Only with this option does redis-cli read escapes in its arguments.
+	if slices.ContainsFunc(names, isQuoted) {
+		words = append(words, "--quoted-input")
+	}
+	words = append(words, command)
+	for _, name := range names {
+		words = append(words, text.ShellWord(name))
+	}
+	return strings.Join(words, " ")
 }
 
-func duplicateValues(it item) wording {
-	return wording{
-		effort:    report.EffortCode,
-		summary:   fmt.Sprintf("In %s, %s of the bytes are copies of another key's value.", it.Pattern, percent(it.values().DuplicateShare)),
-		condition: ownCode,
-		how:       []string{"# Store each distinct value once, under a hash of its bytes, and that hash in each key."},
-		cost:      "A read takes two lookups, unless clients cache the shared values. Something must remove a value once no key points to it.",
-	}
-}
-
-func bucketSmallKeys(it item) wording {
-	return wording{
-		effort:    report.EffortCode,
-		summary:   fmt.Sprintf("The %s of %s cost far more in overhead than in data.", text.Counted(it.Keys, "small string"), it.Pattern),
-		condition: ownCode,
-		how: []string{fmt.Sprintf("# Write HSET BUCKET ID VALUE in place of SET, where BUCKET is named after crc32(ID) %% %d.",
-			max(1, it.Keys/BucketFields))},
-		cost: "The server can evict only a whole hash, and before Redis 7.4 a field cannot have a TTL. Add buckets as the family grows, or they stop being packed.",
-	}
-}
-
-func upgrade(it item) wording {
-	return wording{
-		effort:  report.EffortConfig,
-		summary: fmt.Sprintf("%s holds the same data in less memory.", it.Facts.Server),
-		how:     []string{"# Upgrade to " + it.Facts.Server + ": the replicas first, with the same settings, and then fail over."},
-		cost:    "Clients and modules must be tested with the new release, its licence may differ, and an older server cannot load its dumps. " + afterRestart,
-	}
-}
+func isQuoted(name string) bool { return strings.HasPrefix(name, `"`) }

@@ -28,7 +28,7 @@ type worker struct {
 
 // An offer is a finding that waits for the commit.
 type offer struct {
-	to   *findings
+	kind findingKind
 	item values.SampleItem[*finding]
 }
 
@@ -72,9 +72,7 @@ func (w *worker) Add(k *scan.Key) {
 	w.collector.Add(k.Entry, k.Cost.Bytes)
 	upgradeSaves := k.Cost.Bytes - w.newest.Measure(k.Entry).Bytes
 	w.upgrade = w.upgrade.plus(sum{scan.OneIf(upgradeSaves > 0), upgradeSaves})
-	if w.wants(&w.advisor.upgradable, upgradeSaves) {
-		w.offer(&w.advisor.upgradable, k, finding{saves: upgradeSaves})
-	}
+	w.offer(upgradable, k, finding{saves: upgradeSaves})
 	if k.Type != parser.String {
 		w.addCollection(k)
 	}
@@ -93,39 +91,34 @@ func (w *worker) commitEarly() {
 }
 
 func (w *worker) addCollection(k *scan.Key) {
-	a := w.advisor
 	w.addSeries(k)
 	if needs, saves := w.packer.measure(k.Entry, k.Cost); saves > 0 {
 		w.packing[needs] = w.packing[needs].plus(sum{1, saves})
-		w.offer(&a.packable, k, finding{saves: saves, needs: needs, longest: w.packer.longest})
+		w.offer(packable, k, finding{saves: saves, needs: needs, longest: w.packer.longest})
 	}
 	switch use := w.elements.use(k.Entry); {
 	case w.trimmer.store != nil:
-		w.offer(&a.jobIndexes, k, w.trimmer.measure(k))
+		w.offer(jobIndex, k, w.trimmer.measure(k))
 	case use == waitingWork && k.Elements-w.elements.toCome >= leastWaiting:
 		w.queues = longest(w.queues, queueOf(k, w.elements))
 	case w.trimmer.active && k.Elements > trimAbove && (use == pastRecords || k.Type == parser.Stream):
-		w.offer(&a.trimmable, k, w.trimmer.measure(k))
+		w.offer(trimmable, k, w.trimmer.measure(k))
 	}
 	if k.Readers != nil {
 		for i := range k.Readers.Stuck {
-			w.offer(&a.groups, k, stuckGroupFinding(&k.Readers.Stuck[i], w.meter))
+			w.offer(hasStuckGroup, k, stuckGroupFinding(&k.Readers.Stuck[i], w.meter))
 		}
 	}
 }
 
-func (w *worker) wants(sample *findings, saves int64) bool {
-	return sample.Wants(float64(saves), w.collector.Draw())
-}
-
 // offer completes a finding with its key, if the sample wants it.
-func (w *worker) offer(to *findings, k *scan.Key, found finding) {
-	if !w.wants(to, found.saves) || len(k.Key) > report.MaxKeyBytes {
+func (w *worker) offer(kind findingKind, k *scan.Key, found finding) {
+	if !w.advisor.found[kind].Wants(float64(found.saves), w.collector.Draw()) || len(k.Key) > report.MaxKeyBytes {
 		return
 	}
 	f := new(found)
 	f.name, f.db, f.typ, f.elements = string(k.Key), k.DB, k.Type, k.Elements
-	w.found = append(w.found, offer{to, values.SampleItem[*finding]{Value: f, Weight: float64(f.saves), Draw: w.collector.Draw(), Size: f.size()}})
+	w.found = append(w.found, offer{kind, values.SampleItem[*finding]{Value: f, Weight: float64(f.saves), Draw: w.collector.Draw(), Size: f.size()}})
 }
 
 // Commit implements [scan.Worker].
@@ -135,7 +128,7 @@ func (w *worker) Commit() error {
 	a.packing.merge(w.packing)
 	a.upgrade = a.upgrade.plus(w.upgrade)
 	for _, o := range w.found {
-		o.to.Add(o.item)
+		a.found[o.kind].Add(o.item)
 	}
 	clear(w.packing)
 	a.queues = longest(a.queues, w.queues...)

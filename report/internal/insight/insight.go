@@ -61,8 +61,12 @@ func Of(r *report.Report) (found []Insight) {
 
 // ledBy ends a sentence about a total with the family that has the most of it.
 func ledBy(p text.Phrase, r *report.Report, total int64, format func(int64) string, measure func(*report.Family) int64) text.Phrase {
-	switch f, most := leadingFamily(r, measure); {
-	case most == 0 || len(r.Families) == 1 || f.Pattern == "**":
+	if len(r.Families) < 2 {
+		return p.Then(".")
+	}
+	f := slices.MaxFunc(r.Families, func(a, b report.Family) int { return cmp.Compare(measure(&a), measure(&b)) })
+	switch most := measure(&f); {
+	case most <= 0 || f.Pattern == "**":
 		return p.Then(".")
 	case most == total:
 		return p.Then(", all in ").Name(string(f.Pattern)).Then(".")
@@ -71,12 +75,28 @@ func ledBy(p text.Phrase, r *report.Report, total int64, format func(int64) stri
 	}
 }
 
-// leadingFamily returns the first family with the largest measure, or nil and 0 if none is positive.
-func leadingFamily(r *report.Report, measure func(*report.Family) int64) (leader *report.Family, most int64) {
-	for i := range r.Families {
-		if n := measure(&r.Families[i]); n > most {
-			leader, most = &r.Families[i], n
+// Annotate fills the fields of r that follow from its others: the capacity, the insights and the splits.
+// They quote names, so call it again after any change to r, and last of all after hiding names.
+func Annotate(r *report.Report) {
+	r.Capacity, r.Insights, r.Splits = KnownCapacity(r), nil, nil
+	for _, found := range Of(r) {
+		r.Insights = append(r.Insights, report.Insight{Code: found.Code, Severity: found.Severity, Headline: found.Headline, Detail: found.Detail.String()})
+	}
+	seen := map[report.KeySplit]bool{}
+	for _, k := range slices.Concat(r.Top.Memory, r.Top.ValueBytes, r.Top.Elements) {
+		if !k.Big {
+			continue
+		}
+		row := report.KeySplit{
+			DB: k.DB, Key: k.Key, Source: k.Source,
+			Split: EstimateSplit(&k, r.Settings.Big, r.Settings.Separator), Advice: SplitAdvice(&k, r.Settings.Big, r.Settings.Separator),
+		}
+		if Remedy(&k, r.Settings.Big) != "" {
+			row.Split = report.Split{Method: report.SplitNone} // the advice is something else
+		}
+		if !seen[row] {
+			seen[row] = true
+			r.Splits = append(r.Splits, row)
 		}
 	}
-	return leader, most
 }

@@ -42,14 +42,9 @@ func RankAdvice(r *report.Report) {
 		// A load may leave a table behind for a moment, which a saving counts and the whole does not.
 		item.SavesBytes = min(item.SavesBytes, WholeMemory(r))
 	}
+	place := map[bool]int{false: 0, true: 1}
 	slices.SortStableFunc(r.Advice, func(a, b report.Advice) int {
-		if a.LosesData != b.LosesData {
-			if a.LosesData {
-				return 1
-			}
-			return -1
-		}
-		return cmp.Or(cmp.Compare(b.SavesBytes, a.SavesBytes), cmp.Compare(a.Kind, b.Kind))
+		return cmp.Or(place[a.LosesData]-place[b.LosesData], cmp.Compare(b.SavesBytes, a.SavesBytes), cmp.Compare(a.Kind, b.Kind))
 	})
 	savings, questions := SavingsAndQuestions(r.Advice)
 	for _, list := range [][]report.Advice{savings, questions} {
@@ -104,16 +99,7 @@ func identityOf(item *report.Advice) identity {
 
 // JoinAdvice returns a new list, in which the items that are one piece of advice are added up.
 func JoinAdvice(items []report.Advice) []report.Advice {
-	joined := []report.Advice{}
-	places := map[identity]int{}
-	for _, item := range items {
-		if at, seen := places[identityOf(&item)]; seen {
-			joined[at] = add(joined[at], item)
-		} else {
-			places[identityOf(&item)] = len(joined)
-			joined = append(joined, item)
-		}
-	}
+	joined := append([]report.Advice{}, report.SumAlike(items, identityOf, func(into, from *report.Advice) { *into = add(*into, *from) })...)
 	for i := range joined {
 		joined[i].Families = SumSavings(joined[i].Families)
 	}
@@ -164,7 +150,7 @@ func SumSavings(savings []report.FamilySaving) []report.FamilySaving {
 	slices.SortFunc(summed, func(a, b report.FamilySaving) int {
 		return cmp.Or(cmp.Compare(b.SavesBytes, a.SavesBytes), cmp.Compare(a.Pattern, b.Pattern))
 	})
-	return summed[:min(len(summed), maxFamilies)]
+	return First(summed, maxFamilies)
 }
 
 // Frees returns what ranked items of one list free together, after those above them.

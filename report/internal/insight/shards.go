@@ -1,11 +1,14 @@
 package insight
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 	"github.com/rdblens/rdblens/report/internal/text"
 )
 
@@ -49,16 +52,8 @@ func projectedSkew(r *report.Report) *Insight {
 	if n < 2 {
 		return nil
 	}
-	largest, smallest := &r.ProjectedShards[0], &r.ProjectedShards[0]
-	for i := range r.ProjectedShards {
-		shard := &r.ProjectedShards[i]
-		if shard.MemoryBytes > largest.MemoryBytes {
-			largest = shard
-		}
-		if shard.MemoryBytes < smallest.MemoryBytes {
-			smallest = shard
-		}
-	}
+	byMemory := func(a, b report.ProjectedShard) int { return cmp.Compare(a.MemoryBytes, b.MemoryBytes) }
+	largest, smallest := new(slices.MaxFunc(r.ProjectedShards, byMemory)), slices.MinFunc(r.ProjectedShards, byMemory)
 	found := &Insight{
 		Severity: report.SeverityGood,
 		Headline: fmt.Sprintf("On %d shards, the keys would fall evenly", n),
@@ -99,4 +94,50 @@ func heavyHashTag(r *report.Report) *Insight {
 		Headline: "One hash tag holds " + text.Share(tag.MemoryBytes, r.Totals.MemoryBytes) + " of memory",
 		Detail:   text.Say().Name(string("{"+tag.Tag+"}")).Then(" pins ", text.Counted(tag.Keys, "key"), " to ", slot, ", so no resharding can spread them."),
 	}
+}
+
+// Skew returns the memory of one of so many shards as a multiple of the average.
+func Skew(r *report.Report, memoryBytes int64, shards int) float64 {
+	return Fraction(memoryBytes, r.Totals.MemoryBytes) * float64(shards)
+}
+
+// Uneven says whether a shard of this skew stands out, as too heavy or too light.
+func Uneven(skew float64) bool {
+	const tolerance = 0.15
+	return skew >= 1+tolerance || skew <= 1-tolerance
+}
+
+// SlotRange names a projected shard.
+func SlotRange(shard *report.ProjectedShard) string {
+	if shard.Hidden {
+		return "hidden"
+	}
+	return strconv.Itoa(int(shard.FirstSlot)) + "-" + strconv.Itoa(int(shard.LastSlot))
+}
+
+// Indivisible lists the keys and hash tags that weigh on a projected shard, the heaviest first. No resharding can spread one.
+// It draws on the report's rankings, since what tips a shard is among the heaviest of all.
+func Indivisible(r *report.Report, shard *report.ProjectedShard) (parts []Part) {
+	const leastShare = 0.05 // of the average shard
+	weighs := func(slot report.Slot, memoryBytes int64) bool {
+		return !shard.Hidden && shard.FirstSlot <= slot && slot <= shard.LastSlot && Skew(r, memoryBytes, len(r.ProjectedShards)) >= leastShare
+	}
+	tagSlots := map[int]bool{}
+	for _, tag := range r.HashTags {
+		name, _ := text.Unescape(string(tag.Tag))
+		// A hidden tag has lost its slot, and no longer hashes to it.
+		if tag.Keys > 1 && weighs(tag.Slot, tag.MemoryBytes) && (tag.Slot != 0 || keyname.Slot(name) == 0) {
+			parts = append(parts, Part{string("{" + tag.Tag + "}"), report.Stats{Keys: tag.Keys, MemoryBytes: tag.MemoryBytes}})
+			tagSlots[int(tag.Slot)] = true
+		}
+	}
+	for i := range r.Top.Memory {
+		k := &r.Top.Memory[i]
+		underTag := tagSlots[int(k.Slot)] && keyname.HashTag(k.Name()) != nil
+		if weighs(k.Slot, k.MemoryBytes) && !k.KeyHidden && !underTag {
+			parts = append(parts, Part{text.Quote(k.Name()), report.Stats{Keys: 1, MemoryBytes: k.MemoryBytes}})
+		}
+	}
+	slices.SortStableFunc(parts, func(a, b Part) int { return cmp.Compare(b.MemoryBytes, a.MemoryBytes) })
+	return parts
 }

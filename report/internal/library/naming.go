@@ -39,56 +39,47 @@ func (l *library) namesIn(families []report.Family) []string {
 	if len(l.signs) == 0 {
 		return nil
 	}
-	var names []string
-	first := mustCompile(strings.ReplaceAll(l.signs[0].Pattern, placeholder, "*"))
+	names := []string{l.defaultName}
+	if first := l.signs[0]; strings.Contains(first.Pattern, placeholder) {
+		names = firstStars(families, strings.ReplaceAll(first.Pattern, placeholder, "*"), first.Type)
+	}
+	return slices.DeleteFunc(names, func(name string) bool {
+		return strings.Contains(name, "*") || slices.ContainsFunc(l.signs, func(sign Layout) bool {
+			return !hasSign(families, strings.ReplaceAll(sign.Pattern, placeholder, keyname.EscapeMarks(name)), sign.Type)
+		})
+	})
+}
+
+// firstStars returns what the first star of a pattern stands for in the families that fit it and have the type.
+func firstStars(families []report.Family, pattern, typ string) (texts []string) {
+	compiled := mustCompile(pattern)
 	for i := range families {
-		if !hasSign(&families[i], first, l.signs[0].Type) {
-			continue
-		}
-		name := l.defaultName
-		if strings.Contains(l.signs[0].Pattern, placeholder) {
-			name = string(first.Captures(keyname.AsName(families[i].Pattern))[0])
-		}
-		if !strings.Contains(name, "*") && !slices.Contains(names, name) && l.hasOtherSigns(families, name) {
-			names = append(names, name)
+		if found := compiled.Captures(keyname.AsName(families[i].Pattern)); len(found) > 0 && slices.Contains(families[i].Types, typ) {
+			texts = append(texts, string(found[0]))
 		}
 	}
-	return names
+	slices.Sort(texts)
+	return slices.Compact(texts)
 }
 
-func (l *library) hasOtherSigns(families []report.Family, name string) bool {
-	for _, sign := range l.signs[1:] {
-		pattern := mustCompile(strings.ReplaceAll(sign.Pattern, placeholder, keyname.EscapeMarks(name)))
-		if !slices.ContainsFunc(families, func(f report.Family) bool { return hasSign(&f, pattern, sign.Type) }) {
-			return false
-		}
-	}
-	return true
-}
-
-func hasSign(f *report.Family, pattern *keyname.Pattern, typ string) bool {
-	return slices.Contains(f.Types, typ) && pattern.Match(keyname.AsName(f.Pattern))
+// hasSign reports whether a family fits the pattern, and has one of the types.
+func hasSign(families []report.Family, pattern string, types ...string) bool {
+	compiled := mustCompile(pattern)
+	return slices.ContainsFunc(families, func(f report.Family) bool {
+		return slices.ContainsFunc(types, func(typ string) bool { return slices.Contains(f.Types, typ) }) && compiled.Match(keyname.AsName(f.Pattern))
+	})
 }
 
 // bullLayouts returns a layout for each queue of Bull. Its keys are named as
 // those of its successor BullMQ, but a queue has no hash "meta" beside its counter and its jobs.
 func bullLayouts(families []report.Family) (layouts []Layout) {
-	has := func(pattern report.Pattern, types ...string) bool {
-		compiled := mustCompile(string(pattern))
-		return slices.ContainsFunc(families, func(f report.Family) bool {
-			return slices.ContainsFunc(types, func(typ string) bool { return hasSign(&f, compiled, typ) })
-		})
-	}
-	counter := mustCompile("bull:*:id")
-	for i := range families {
-		if !hasSign(&families[i], counter, str) {
-			continue
-		}
-		queue := string(counter.Captures(keyname.AsName(families[i].Pattern))[0])
+	for _, queue := range firstStars(families, "bull:*:id", str) {
 		if queue != "*" {
 			queue = keyname.EscapeMarks(queue)
 		}
-		if prefix := "bull:" + queue; has(report.Pattern(prefix+":*"), hash, zset, list) && !has(report.Pattern(prefix+":meta"), hash) && !has(`bull:\*:meta`, hash) && !has(report.Pattern(prefix+":events"), stream) {
+		prefix := "bull:" + queue
+		isBullMQ := hasSign(families, prefix+":meta", hash) || hasSign(families, `bull:\*:meta`, hash) || hasSign(families, prefix+":events", stream)
+		if !isBullMQ && hasSign(families, prefix+":*", hash, zset, list) {
 			layouts = append(layouts, Layout{Library: Bull, Pattern: prefix + ":**"})
 		}
 	}
