@@ -92,11 +92,11 @@ func (s *shop) page(int) value {
 	})+"</ul>")
 }
 
-// recommendations are a vector of floats, which does not compress.
+// recommendations are a vector of small signed numbers, which does not compress.
 func (s *shop) recommendations(int) value {
-	vector := make([]byte, 32*4)
+	vector := make([]byte, 128)
 	for i := range vector {
-		vector[i] = byte(s.Uint32())
+		vector[i] = byte(s.Uint32()%64 - 32)
 	}
 	return command("SET", string(vector))
 }
