@@ -11,10 +11,12 @@ import (
 	"github.com/rdblens/rdblens/report/internal/text"
 )
 
-// KeyDiff lays out a comparison of contents, with at most rows families.
+// KeyDiff lays out a comparison of contents, with at most rows families. Those that are the same are summed.
 func KeyDiff(d *report.KeyDiff, rows int) *Document {
 	doc := &Document{Title: text.Say(keyVerdict(d.Totals)), Facts: sideFacts(d.Sources, d.Settings)}
-	doc.Add(familyTallies(d.Families, rows), keyDifferences(d))
+	if d.Totals.Differences() > 0 {
+		doc.Add(familyTallies(d.Families, rows), keyDifferences(d))
+	}
 	if d.Elements != nil {
 		doc.Add(elementDifferences(d.Elements))
 	}
@@ -67,7 +69,11 @@ func familyTallies(families []report.FamilyTally, rows int) Section {
 	cells := func(tally report.Tally) []Cell {
 		return []Cell{cell(tally.Removed, report.StatusRemoved), cell(tally.Changed, report.StatusChanged), cell(tally.Added, report.StatusAdded), Count(tally.Same)}
 	}
-	shown, rest := SplitRows(families, rows)
+	differing := slices.IndexFunc(families, func(f report.FamilyTally) bool { return f.Differences() == 0 })
+	if differing >= 0 {
+		rows = min(rows, differing)
+	}
+	shown, rest := families[:min(rows, len(families))], families[min(rows, len(families)):]
 	for _, f := range shown {
 		t.Add(string(f.Pattern), cells(f.Tally)...)
 	}

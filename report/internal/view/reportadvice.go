@@ -73,13 +73,13 @@ func (b *reportBuilder) leadWithAdvice(d *Document) {
 	questions.shown, questions.rest = SplitRows(allQuestions, b.families)
 
 	d.Kind = "Memory advice"
-	d.Add(linked("Advice", b.savings(savings)), b.questions(questions))
+	d.Add(linked("Advice", b.savings(savings)), b.questions(questions), Section{Title: "Findings", Blocks: []Block{d.Findings}})
 	for _, list := range []*adviceList{savings, questions} {
 		for i := range list.shown {
 			d.Add(list.details(i))
 		}
 	}
-	d.Add(Section{Title: "Findings", Blocks: []Block{d.Findings}}, b.queues(), b.insideValues())
+	d.Add(b.queues(), b.insideValues())
 	d.Findings = nil
 }
 
@@ -186,7 +186,7 @@ func (b *reportBuilder) relief() Paragraph {
 		numbers = append(numbers, strconv.Itoa(i+1))
 	}
 	n := int64(len(numbers))
-	p.Tone, p.Text = Warn, text.Say(text.Plural(n, "Item ", "Items "), strings.Join(numbers, ", "), text.Plural(n, " frees ", " together free "),
+	p.Tone, p.Text = Warn, text.Say(text.Plural(n, "Item ", "Items "), strings.Replace(text.Alternatives(numbers), " or ", " and ", 1), text.Plural(n, " frees ", " together free "),
 		text.Bytes(b.Relief.FreesBytes), " with the least effort, which brings ", subject, " to ", after, ".")
 	return p
 }

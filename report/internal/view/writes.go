@@ -17,7 +17,11 @@ func Writes(w *report.WriteSummary, rows int) *Document {
 		d.Summary.Details = append(d.Summary.Details, "from "+text.Second(*w.First)+" to "+text.Second(*w.Last))
 	}
 	for _, warning := range w.Warnings {
-		d.Warnings = append(d.Warnings, text.Warning(warning))
+		if warning.Code == report.WarningFlushed {
+			d.Notices = append(d.Notices, Note{Tone: Bad, Headline: "Flushed", Detail: text.Say(warning.Message), Command: warning.Command})
+		} else {
+			d.Warnings = append(d.Warnings, text.Warning(warning))
+		}
 	}
 	var keyWrites int64
 	for _, f := range w.Families {
