@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"io"
 	"slices"
 	"time"
 
@@ -52,14 +51,8 @@ func (f *diffFlags) diffKeys(ctx context.Context, earlier, later *dataset.Set, o
 	const defaultRows, defaultExamples = 15, 10
 	rows, options := cmp.Or(f.rows, defaultRows), f.contents
 	options.Examples, options.Families = cmp.Or(f.rows, defaultExamples), later.FamilyOptions()
-	var listings []io.Writer
-	for _, out := range outs.All {
-		if out.Format == output.JSONLines {
-			listings = append(listings, out.Writer)
-		}
-	}
-	if listings != nil {
-		options.List = formats.KeyDifferenceLines(io.MultiWriter(listings...))
+	if lines, _ := jsonLinesOf(outs); lines != nil {
+		options.List = formats.KeyDifferenceLines(lines)
 	}
 	return job[report.KeyDiff]{
 		gather:   func() (*report.KeyDiff, redact.DataSet, error) { return dataset.DiffKeys(ctx, earlier, later, options) },
@@ -71,7 +64,7 @@ func (f *diffFlags) diffKeys(ctx context.Context, earlier, later *dataset.Set, o
 			}},
 			{output.JSON, plain(formats.KeyDiffJSON)},
 			{output.Markdown, func(out *output.Output, d *report.KeyDiff) error { return formats.KeyDiffMarkdown(out, d, rows) }},
-			{output.JSONLines, func(*output.Output, *report.KeyDiff) error { return nil }}, // written during the comparison
+			{output.JSONLines, writtenDuringRead[*report.KeyDiff]},
 		},
 		verdict: func(d *report.KeyDiff) error {
 			if d.Totals.Differences() > 0 {

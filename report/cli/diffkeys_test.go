@@ -23,3 +23,12 @@ func TestKeyDiffsMeetTheirSchema(t *testing.T) {
 		t.Errorf("error %v in the elements of one key:\n%s", err, one)
 	}
 }
+
+func TestSumsOfWritesMeetTheirSchema(t *testing.T) {
+	validate := validator(t, "../../docs/schema/log.schema.json")
+	for _, flags := range [][]string{nil, {"--redact"}, {"--match", "no such key"}} {
+		if err := validate(outputOf(t, append([]string{"log", "-f", "json", "../../testdata/aof/redis-8.8.0-appendonlydir"}, flags...)...)); err != nil {
+			t.Errorf("%q: %v", flags, err)
+		}
+	}
+}

@@ -65,11 +65,7 @@ func defineExport(groups *flagGroups) action {
 	flags.BoolVar(&f.export.Functions, "functions", false, "also keep function libraries and cached scripts")
 	flags.BoolVar(&f.export.ModuleData, "module-data", false, "also keep modules' own data, such as search indexes, which may name any key")
 
-	f.scan.defineSelection(groups)
-	f.scan.defineFamilies(groups)
-	f.scan.definePolicy(groups, rowsOfPolicy)
-	f.scan.defineMeasures(groups)
-	f.scan.defineShards(groups)
+	f.scan.defineKeyByKey(groups)
 	f.scan.definePartial(groups, "the whole keys")
 	return f.run
 }
@@ -131,11 +127,7 @@ func (f *exportFlags) run(ctx context.Context, env *console.Env, operands []stri
 	if err := f.resolve(); err != nil {
 		return err
 	}
-	data, err := f.scan.find(env, operands)
-	if err != nil {
-		return err
-	}
-	outs, err := f.where.Open(env, data.Paths()...)
+	data, outs, err := f.scan.open(env, operands, &f.where)
 	if err != nil {
 		return err
 	}
@@ -159,9 +151,7 @@ func (f *exportFlags) write(ctx context.Context, env *console.Env, data *dataset
 	export := export.New(f.export)
 	defer export.Close()
 	for _, out := range outs.All {
-		if err := export.AddOutput(out, out.Format.Name); err != nil {
-			return err
-		}
+		export.AddOutput(out, out.Format.Name)
 	}
 	data.Preamble = export.Preamble()
 	if err := data.ScanEach(ctx, export.Read); err != nil {
@@ -189,11 +179,8 @@ func (f *exportFlags) verify(ctx context.Context, data *dataset.Set, streams []*
 	trial := export.New(f.export)
 	defer trial.Close()
 	for _, out := range streams {
-		if !f.export.Several || out.Format == output.JSONLines {
-			continue
-		}
-		if err := trial.AddOutput(io.Discard, out.Format.Name); err != nil {
-			return err
+		if f.export.Several && out.Format != output.JSONLines {
+			trial.AddOutput(io.Discard, out.Format.Name)
 		}
 	}
 	data.Preamble = trial.Preamble()

@@ -60,13 +60,28 @@ func defineKeys(groups *flagGroups) action {
 	flags.BoolVar(&f.list.Reverse, "reverse", false, "sort the other way")
 	completeWith(flags, "columns", view.KeyColumnNames()...)
 	completeWith(flags, "sort", view.KeyColumnNames()...)
-	f.scan.defineSelection(groups)
-	f.scan.defineFamilies(groups)
-	f.scan.definePolicy(groups, rowsOfPolicy)
-	f.scan.defineMeasures(groups)
-	f.scan.defineShards(groups)
+	f.scan.defineKeyByKey(groups)
 	f.scan.definePartial(groups, "the keys")
 	return f.run
+}
+
+// defineKeyByKey defines the flags of every command that passes on the selected keys one by one.
+func (f *scanFlags) defineKeyByKey(groups *flagGroups) {
+	f.defineSelection(groups)
+	f.defineFamilies(groups)
+	f.definePolicy(groups, rowsOfPolicy)
+	f.defineMeasures(groups)
+	f.defineShards(groups)
+}
+
+// open finds the inputs, and opens outputs that are none of them.
+func (f *scanFlags) open(env *console.Env, operands []string, where *output.Request) (*dataset.Set, *output.Set, error) {
+	data, err := f.find(env, operands)
+	if err != nil {
+		return nil, nil, err
+	}
+	outs, err := where.Open(env, data.Paths()...)
+	return data, outs, err
 }
 
 var (
@@ -131,11 +146,7 @@ func (f *keysFlags) run(ctx context.Context, env *console.Env, operands []string
 	if err := f.resolve(); err != nil {
 		return err
 	}
-	data, err := f.scan.find(env, operands)
-	if err != nil {
-		return err
-	}
-	outs, err := f.where.Open(env, data.Paths()...)
+	data, outs, err := f.scan.open(env, operands, &f.where)
 	if err != nil {
 		return err
 	}
@@ -155,10 +166,7 @@ func (f *keysFlags) run(ctx context.Context, env *console.Env, operands []string
 			return err
 		}
 	}
-	listing, err := keys.NewListing(f.list, writers...)
-	if err != nil {
-		return err
-	}
+	listing := keys.NewListing(f.list, writers...)
 	data.ChooseAllocator(ctx)
 	if err := data.ScanEach(ctx, func(ctx context.Context, s *scan.Scan) error { return s.Run(ctx, scan.Lanes, listing.NewWorker) }); err != nil {
 		return err

@@ -54,7 +54,7 @@ func defineLog(groups *flagGroups) action {
 }
 
 func (f *logFlags) formats() formatTable[writer[*report.WriteSummary]] {
-	writtenDuringRead := func(*output.Output, *report.WriteSummary) error { return nil }
+
 	return formatTable[writer[*report.WriteSummary]]{
 		{output.Table, func(out *output.Output, s *report.WriteSummary) error {
 			rows := 10
@@ -64,18 +64,14 @@ func (f *logFlags) formats() formatTable[writer[*report.WriteSummary]] {
 			return formats.WritesTable(out, s, out.Terminal, rows)
 		}},
 		{output.JSON, plain(formats.WritesJSON)},
-		{output.JSONLines, writtenDuringRead},
-		{csvFormat, writtenDuringRead},
+		{output.JSONLines, writtenDuringRead[*report.WriteSummary]},
+		{csvFormat, writtenDuringRead[*report.WriteSummary]},
 	}
 }
 
 func (f *logFlags) run(ctx context.Context, env *console.Env, operands []string) error {
 	f.scan.NeedsLogs = true
-	data, err := f.scan.find(env, operands)
-	if err != nil {
-		return err
-	}
-	outs, err := f.where.Open(env, data.Paths()...)
+	data, outs, err := f.scan.open(env, operands, &f.where)
 	if err != nil {
 		return err
 	}
@@ -122,8 +118,7 @@ func (f *logFlags) gather(ctx context.Context, data *dataset.Set, lists []*outpu
 	if err != nil {
 		return nil, redact.DataSet{}, err
 	}
-	result.Sources, result.Warnings, result.Settings = names, append([]report.Warning{}, warnings...), data.Settings
-	result.Settings.Filters = append([]string{}, data.Filter.Flags()...)
+	result.Sources, result.Warnings, result.Settings = names, append([]report.Warning{}, warnings...), data.Resolved()
 	for _, name := range f.commands {
 		result.Settings.Filters = append(result.Settings.Filters, "--command "+strings.ToUpper(name))
 	}

@@ -8,8 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"time"
+	"strings"
 
 	"github.com/rdblens/rdblens/parser/input"
 	"github.com/rdblens/rdblens/report"
@@ -75,11 +74,7 @@ func definePlan(groups *flagGroups) action {
 	flags.StringVar(&f.plan.Into, "into", "", "index: add the identifiers to the set `KEY`")
 	countFlag(flags, &f.plan.ID, "id", "index: of several identifiers in a name, take number `N` (default: the last)")
 	outputFlags(groups.group("Output"), &f.where, &output.Format{Name: "sh"})
-	f.scan.defineSelection(groups)
-	f.scan.defineFamilies(groups)
-	f.scan.definePolicy(groups, rowsOfPolicy)
-	f.scan.defineMeasures(groups)
-	f.scan.defineShards(groups)
+	f.scan.defineKeyByKey(groups)
 	return f.run
 }
 
@@ -99,11 +94,7 @@ func (f *planFlags) run(ctx context.Context, env *console.Env, operands []string
 	if err := f.plan.Validate(&f.scan.Filter); err != nil {
 		return console.Usagef("%w", err)
 	}
-	data, err := f.scan.find(env, operands[1:])
-	if err != nil {
-		return err
-	}
-	outs, err := f.where.Open(env, data.Paths()...)
+	data, outs, err := f.scan.open(env, operands[1:], &f.where)
 	if err != nil {
 		return err
 	}
@@ -119,15 +110,7 @@ func (f *planFlags) inputWords(operands []string) (words []string) {
 	if f.scan.Shards {
 		words = append(words, "--shards")
 	}
-	if at := f.scan.Stop.At; !at.IsZero() {
-		words = append(words, "--at", at.Format(time.RFC3339Nano))
-	}
-	if n := f.scan.Stop.BeforeCommand; n > 0 {
-		words = append(words, "--before-command", strconv.FormatInt(n, 10))
-	}
-	if f.scan.Stop.BeforeFlush {
-		words = append(words, "--before-flush")
-	}
+	words = append(words, strings.Fields(strings.Join(f.scan.Stop.Flags(), " "))...)
 	for _, operand := range operands {
 		path, err := filepath.Abs(operand)
 		if info, _ := os.Stat(operand); err != nil || operand == input.Stdin || info != nil && info.Mode()&fs.ModeNamedPipe != 0 {

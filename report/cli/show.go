@@ -12,7 +12,6 @@ import (
 
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/console"
-	"github.com/rdblens/rdblens/report/internal/dataset"
 	"github.com/rdblens/rdblens/report/internal/formats"
 	"github.com/rdblens/rdblens/report/internal/keys"
 	"github.com/rdblens/rdblens/report/internal/output"
@@ -46,7 +45,7 @@ var showFormats = formatTable[writer[*report.Lookup]]{
 		return formats.LookupTable(out, found, out.Terminal)
 	}},
 	{output.JSON, plain(formats.LookupJSON)},
-	{output.JSONLines, func(*output.Output, *report.Lookup) error { return nil }}, // written during the read
+	{output.JSONLines, writtenDuringRead[*report.Lookup]},
 }
 
 type showFlags struct {
@@ -96,7 +95,8 @@ func (f *showFlags) run(ctx context.Context, env *console.Env, operands []string
 	if f.inspect.Search, err = scan.NewSearch(f.scan.Filter.Contains, f.scan.Filter.ContainsRegexps, f.scan.Filter.IgnoreCase); err != nil {
 		return console.Usagef("%w", err)
 	}
-	f.streamValues(data, outs)
+	f.inspect.NameSources = data.MayBeSeveral()
+	f.inspect.Lines, data.HideProgress = jsonLinesOf(outs)
 	if data.HideProgress { // elements go out as they are read
 		if err := data.RefuseRepeats(ctx); err != nil {
 			return err
@@ -137,18 +137,21 @@ func searchVerdict(env *console.Env, found *report.Lookup) (verdict error) {
 	return verdict
 }
 
-// streamValues has the inspection write every element to the outputs of the format jsonl.
-func (f *showFlags) streamValues(data *dataset.Set, outs *output.Set) {
-	var streams []io.Writer
+// writtenDuringRead is the writer of a format that has nothing left to write at the end.
+func writtenDuringRead[Result any](*output.Output, Result) error { return nil }
+
+// jsonLinesOf joins the outputs of the format jsonl. It returns nil if there are none.
+func jsonLinesOf(outs *output.Set) (_ io.Writer, hasStream bool) {
+	var all []io.Writer
 	for _, out := range outs.All {
 		if out.Format == output.JSONLines {
-			streams = append(streams, out.Writer)
-			data.HideProgress = data.HideProgress || !out.IsFile()
+			all, hasStream = append(all, out.Writer), hasStream || !out.IsFile()
 		}
 	}
-	if streams != nil {
-		f.inspect.Lines, f.inspect.NameSources = io.MultiWriter(streams...), data.MayBeSeveral()
+	if all == nil {
+		return nil, false
 	}
+	return io.MultiWriter(all...), hasStream
 }
 
 func (f *showFlags) noSuchKey(name []byte) error {

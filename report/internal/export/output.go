@@ -3,6 +3,8 @@ package export
 import (
 	"cmp"
 	"io"
+	"maps"
+	"slices"
 
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report/internal/encode"
@@ -32,10 +34,10 @@ type output struct {
 	db      int // which has been selected last
 
 	dump     dump
-	sourceDB int       // of the first key, or noDB
-	sources  []string  // the names of the dumps so far
-	workers  []*worker // kept from dump to dump, with their buffers
-	busy     int       // how many of them the current scan has
+	keysByDB map[int]int64 // with --to-db
+	sources  []string      // the names of the dumps so far
+	workers  []*worker     // kept from dump to dump, with their buffers
+	busy     int           // how many of them the current scan has
 	counts   counts
 	spools   spool.Set // also keeps the first error of w
 	preamble *recordReader
@@ -56,7 +58,7 @@ func newOutput(w io.Writer, f format, options Options) *output {
 	if !f.live {
 		options.Restore = Restore{}
 	}
-	o := &output{format: f, options: options, w: w, db: noDB, sourceDB: noDB}
+	o := &output{format: f, options: options, w: w, db: noDB, keysByDB: map[int]int64{}}
 	o.preamble = newRecordReader(o, &o.spools, nil)
 	if f.isDump {
 		o.merged = newMergedDump(o)
@@ -106,16 +108,6 @@ func (o *output) writeKeys(keys []byte, firstDB, lastDB int) error {
 	return o.spools.Err()
 }
 
-// countSourceDB notes keys that --to-db puts together with those of another database.
-func (o *output) countSourceDB(run dbRun) {
-	if o.sourceDB == noDB {
-		o.sourceDB = run.db
-	}
-	if run.db != o.sourceDB {
-		o.counts[mergedDBKeys] += run.keys
-	}
-}
-
 func (o *output) write(p []byte) {
 	if o.spools.Err() != nil || len(p) == 0 {
 		return
@@ -128,6 +120,9 @@ func (o *output) write(p []byte) {
 }
 
 func (o *output) finish() error {
+	if len(o.keysByDB) > 1 {
+		o.counts[mergedDBKeys] = o.counts[exportedKeys] - o.keysByDB[slices.Min(slices.Collect(maps.Keys(o.keysByDB)))]
+	}
 	if o.names != nil {
 		o.spools.Fail(o.names.check(o.sources))
 	}

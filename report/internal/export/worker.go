@@ -43,21 +43,15 @@ type worker struct {
 	admitted    bool // the current key
 	keyCounts   counts
 	batchCounts counts
-	names       []byte  // of the batch's keys, if the output checks them
-	sourceDBs   []dbRun // of the batch's keys, with --to-db
+	names       []byte        // of the batch's keys, if the output checks them
+	keysByDB    map[int]int64 // in the batch, with --to-db
 	scratch     []byte
-}
-
-// A dbRun is a number of keys in a row from one database.
-type dbRun struct {
-	db   int
-	keys int64
 }
 
 const noDB = -1
 
 func newWorker(o *output) *worker {
-	w := &worker{output: o, dump: &o.dump, db: noDB}
+	w := &worker{output: o, dump: &o.dump, db: noDB, keysByDB: map[int]int64{}}
 	w.kept.db = noDB
 	w.out = w.spools.New(outputSpool)
 	w.records = newRecordReader(o, &w.spools, func() error { return w.waitForTurn() })
@@ -123,20 +117,13 @@ func (w *worker) Add(k *scan.Key) {
 		w.out.MakeRoom()
 		w.kept.size, w.kept.db = w.out.Size(), w.db
 		if w.output.options.ToDB != nil {
-			w.addSourceDB(k.DB)
+			w.keysByDB[k.DB]++
 		}
 		if w.output.names != nil {
 			w.names = appendName(w.names, k.DB, k.Key)
 		}
 	}
 	w.batchCounts.add(&w.keyCounts)
-}
-
-func (w *worker) addSourceDB(db int) {
-	if len(w.sourceDBs) == 0 || w.sourceDBs[len(w.sourceDBs)-1].db != db {
-		w.sourceDBs = append(w.sourceDBs, dbRun{db: db})
-	}
-	w.sourceDBs[len(w.sourceDBs)-1].keys++
 }
 
 // writeEarly writes the start of a batch whose output is too large to hold.
@@ -164,10 +151,10 @@ func (w *worker) Commit() error {
 	w.output.counts.add(&w.batchCounts)
 	w.output.counts.add(&w.records.counts)
 	w.batchCounts, w.records.counts = counts{}, counts{}
-	for _, run := range w.sourceDBs {
-		w.output.countSourceDB(run)
+	for db, keys := range w.keysByDB {
+		w.output.keysByDB[db] += keys
 	}
-	w.sourceDBs = w.sourceDBs[:0]
+	clear(w.keysByDB)
 	if w.output.names != nil {
 		w.output.names.addAll(w.dump.number, w.names)
 		w.names = w.names[:0]

@@ -2,6 +2,7 @@ package keys
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"math/bits"
 
@@ -9,7 +10,9 @@ import (
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/insight"
 	"github.com/rdblens/rdblens/report/internal/scan"
+	"github.com/rdblens/rdblens/report/internal/text"
 	"github.com/rdblens/rdblens/report/internal/values"
+	"github.com/rdblens/rdblens/report/memory"
 )
 
 // elementStats sum up the elements of one value in memory that does not depend on its size.
@@ -163,4 +166,57 @@ func (s *elementStats) spread(maxBytes int64) report.SizeSpread {
 		}
 	}
 	return spread
+}
+
+// whyUnpacked says which limit of packing a hash, set or sorted set is over. It is empty if that is not why it is a table.
+func (s *elementStats) whyUnpacked(k *report.Key, limits memory.Limits) string {
+	if k.Encoding != "hashtable" && k.Encoding != "skiplist" {
+		return ""
+	}
+	entries, value, subject := limits.HashEntries, limits.HashValue, "the field "+text.Quote(s.longestField)
+	switch s.typ {
+	case parser.Set:
+		entries, value, subject = limits.SetEntries, limits.SetValue, "a member"
+	case parser.ZSet:
+		entries, value, subject = limits.ZSetEntries, limits.ZSetValue, "a member"
+	default:
+	}
+	switch {
+	case entries == 0: // this release packs only sets of integers
+	case k.Elements > entries:
+		return fmt.Sprintf("it has %s, and at most %s are packed", text.Elements(k.Elements, k.Type), text.Count(entries))
+	case s.longestText > value:
+		return fmt.Sprintf("%s has %s, and at most %s are packed", subject, text.Counted(s.longestText, "byte"), text.Count(value))
+	}
+	return ""
+}
+
+// A topList is a [scan.Top] of items by their ranks, the highest first. Of equal ones it keeps the earliest.
+type topList[T any] struct {
+	size   int
+	top    scan.Top[ranked[T]]
+	offers int64
+}
+
+type ranked[T any] struct {
+	rank, offer int64
+	item        *T
+}
+
+// offer calls build only if the list takes the item.
+func (l *topList[T]) offer(rank int64, build func() T) {
+	if l.offers++; l.offers == 1 {
+		l.top = scan.NewTop(l.size, func(a, b ranked[T]) int { return cmp.Or(cmp.Compare(b.rank, a.rank), cmp.Compare(a.offer, b.offer)) })
+	}
+	if l.top.Admits(ranked[T]{rank: rank, offer: l.offers}) {
+		l.top.Offer(ranked[T]{rank, l.offers, new(build())})
+	}
+}
+
+func (l *topList[T]) list() []T {
+	items := []T{}
+	for _, r := range l.top.Sorted() {
+		items = append(items, *r.item)
+	}
+	return items
 }

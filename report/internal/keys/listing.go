@@ -1,3 +1,4 @@
+// Package keys lists the keys of scans, and looks inside the keys of one name, in memory that does not depend on their size.
 package keys
 
 import (
@@ -55,17 +56,14 @@ type Listing struct {
 	closed bool
 }
 
-// NewListing returns a Listing that closes its writers. With none, it only counts.
-func NewListing(o ListOptions, writers ...report.KeyWriter) (*Listing, error) {
-	if err := o.Validate(); err != nil {
-		return nil, err
-	}
+// NewListing takes valid options, and returns a Listing that closes its writers. With none, it only counts.
+func NewListing(o ListOptions, writers ...report.KeyWriter) *Listing {
 	l := &Listing{writers: writers, limit: o.Limit}
 	if o.Sort != "" {
 		by, _ := view.FindKeyColumn(o.Sort)
 		l.sorter = newSorter(by, by.Ascending == o.Reverse, int(o.Limit))
 	}
-	return l, nil
+	return l
 }
 
 // NewWorker is for [scan.Scan.Run]. Scans must run one after another.

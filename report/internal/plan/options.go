@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/rdblens/rdblens/report/internal/scan"
@@ -57,8 +56,7 @@ func DefaultOptions() Options {
 // Validate reports options that make no sense, or that are unsafe with the given selection.
 func (o *Options) Validate(selection *scan.Filter) error {
 	switch {
-	case !slices.Contains([]Action{Delete, Expire, Index, Trim}, o.Action):
-		return fmt.Errorf("unknown action %q; choose delete, expire, index or trim", o.Action)
+
 	case o.Batch < 1 || o.Batch > maxBatch:
 		return fmt.Errorf("--batch must be from 1 to %d", maxBatch)
 	case o.Pause < 0 || o.Jitter < 0 || o.ID < 0 || o.Keep < 0 || o.KeepFor < 0:

@@ -50,12 +50,9 @@ type selectionSums struct {
 	removable int64 // elements that a trim would remove
 }
 
-// New starts a plan for the keys that selection picks. The caller must Close it.
+// New takes valid options, and starts a plan for the keys that selection picks. The caller must Close it.
 func New(o Options, selection *analyze.Options) (*Plan, error) {
-	err := o.Validate(&selection.Filter)
-	if err != nil {
-		return nil, err
-	}
+	var err error
 	p := &Plan{options: o, selection: selection, recipe: newRecipe(&o, selection), databases: map[int]databaseSums{}}
 	switch o.Action {
 	case Index:

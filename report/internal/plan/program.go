@@ -100,17 +100,11 @@ func (p *Plan) factNames() []string {
 }
 
 func luaSettings(settings, facts []string) string {
-	var text strings.Builder
-	text.WriteString("local plan = {\n")
-	for _, setting := range settings {
-		fmt.Fprintf(&text, "  %s,\n", setting)
-	}
 	quoted := make([]string, len(facts))
 	for i, fact := range facts {
 		quoted[i] = "'" + fact + "'"
 	}
-	fmt.Fprintf(&text, "  facts = {%s},\n}\n", strings.Join(quoted, ", "))
-	return text.String()
+	return "local plan = {\n  " + strings.Join(settings, ",\n  ") + ",\n  facts = {" + strings.Join(quoted, ", ") + "},\n}\n"
 }
 
 func concatenate(files ...string) string {
