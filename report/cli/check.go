@@ -79,7 +79,7 @@ func (f *checkFlags) formats() formatTable[writer[*report.Findings]] {
 		{output.Table, func(out *output.Output, found *report.Findings) error {
 			return formats.CheckTable(out, found, out.Terminal, f.rows)
 		}},
-		{output.JSON, plain(formats.CheckJSON)},
+		{output.JSON, asJSON[*report.Findings]},
 		{junitFormat, plain(formats.CheckJUnit)},
 		{output.Markdown, plain(formats.CheckMarkdown)},
 		{output.Prometheus, plain(f.metrics.Check)},

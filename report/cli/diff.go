@@ -7,9 +7,9 @@ import (
 	"github.com/rdblens/rdblens/report/internal/compare"
 	"github.com/rdblens/rdblens/report/internal/console"
 	"github.com/rdblens/rdblens/report/internal/dataset"
-	"github.com/rdblens/rdblens/report/internal/formats"
 	"github.com/rdblens/rdblens/report/internal/output"
 	"github.com/rdblens/rdblens/report/internal/redact"
+	"github.com/rdblens/rdblens/report/internal/view"
 )
 
 func diffCommand() command {
@@ -60,10 +60,11 @@ func defineDiff(groups *flagGroups) action {
 }
 
 func (f *diffFlags) formats() formatTable[writer[*report.Diff]] {
+	layout := func(d *report.Diff) *view.Document { return view.Diff(d, f.rows) }
 	return formatTable[writer[*report.Diff]]{
-		{output.Table, func(out *output.Output, d *report.Diff) error { return formats.DiffTable(out, d, out.Terminal, f.rows) }},
-		{output.JSON, plain(formats.DiffJSON)},
-		{output.Markdown, func(out *output.Output, d *report.Diff) error { return formats.DiffMarkdown(out, d, f.rows) }},
+		{output.Table, asTable(layout)},
+		{output.JSON, asJSON[*report.Diff]},
+		{output.Markdown, asMarkdown(layout)},
 	}
 }
 

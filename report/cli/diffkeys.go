@@ -13,6 +13,7 @@ import (
 	"github.com/rdblens/rdblens/report/internal/formats"
 	"github.com/rdblens/rdblens/report/internal/output"
 	"github.com/rdblens/rdblens/report/internal/redact"
+	"github.com/rdblens/rdblens/report/internal/view"
 )
 
 var differenceStatuses = []string{string(report.StatusRemoved), string(report.StatusChanged), string(report.StatusAdded)}
@@ -54,16 +55,15 @@ func (f *diffFlags) diffKeys(ctx context.Context, earlier, later *dataset.Set, o
 	if lines, _ := jsonLinesOf(outs); lines != nil {
 		options.List = formats.KeyDifferenceLines(lines)
 	}
+	layout := func(d *report.KeyDiff) *view.Document { return view.KeyDiff(d, rows) }
 	return job[report.KeyDiff]{
 		gather:   func() (*report.KeyDiff, redact.DataSet, error) { return dataset.DiffKeys(ctx, earlier, later, options) },
 		derive:   compare.RankKeys,
 		warnings: func(*report.KeyDiff) []report.Warning { return nil }, // the scans have printed them
 		formats: formatTable[writer[*report.KeyDiff]]{
-			{output.Table, func(out *output.Output, d *report.KeyDiff) error {
-				return formats.KeyDiffTable(out, d, out.Terminal, rows)
-			}},
-			{output.JSON, plain(formats.KeyDiffJSON)},
-			{output.Markdown, func(out *output.Output, d *report.KeyDiff) error { return formats.KeyDiffMarkdown(out, d, rows) }},
+			{output.Table, asTable(layout)},
+			{output.JSON, asJSON[*report.KeyDiff]},
+			{output.Markdown, asMarkdown(layout)},
 			{output.JSONLines, writtenDuringRead[*report.KeyDiff]},
 		},
 		verdict: func(d *report.KeyDiff) error {

@@ -6,11 +6,13 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/rdblens/rdblens/report/internal/formats"
 	"github.com/rdblens/rdblens/report/internal/output"
 	"github.com/rdblens/rdblens/report/internal/text"
+	"github.com/rdblens/rdblens/report/internal/view"
 )
 
-// A formatTable table lists what a command can write, its default first, each with the function that does it.
+// A formatTable lists what a command can write, its default first, each with the function that does it.
 type formatTable[F any] []struct {
 	format *output.Format
 	use    F
@@ -23,6 +25,23 @@ type writer[Result any] func(*output.Output, Result) error
 func plain[Result any](render func(io.Writer, Result) error) writer[Result] {
 	return func(out *output.Output, result Result) error { return render(out, result) }
 }
+
+// asTable makes a writer for a terminal of the function that lays a result out.
+func asTable[Result any](layout func(Result) *view.Document) writer[Result] {
+	return func(out *output.Output, result Result) error { return formats.Table(out, layout(result), out.Terminal) }
+}
+
+func asMarkdown[Result any](layout func(Result) *view.Document) writer[Result] {
+	return func(out *output.Output, result Result) error { return formats.Markdown(out, layout(result)) }
+}
+
+func asPage[Result any](layout func(result Result, rows int) *view.Document) writer[Result] {
+	return func(out *output.Output, result Result) error {
+		return formats.HTML(out, func(rows int) *view.Document { return layout(result, rows) })
+	}
+}
+
+func asJSON[Result any](out *output.Output, result Result) error { return formats.JSON(out, result) }
 
 func (table formatTable[F]) list() []*output.Format {
 	list := make([]*output.Format, len(table))

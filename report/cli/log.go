@@ -14,6 +14,7 @@ import (
 	"github.com/rdblens/rdblens/report/internal/formats"
 	"github.com/rdblens/rdblens/report/internal/output"
 	"github.com/rdblens/rdblens/report/internal/redact"
+	"github.com/rdblens/rdblens/report/internal/view"
 )
 
 func logCommand() command {
@@ -54,16 +55,15 @@ func defineLog(groups *flagGroups) action {
 }
 
 func (f *logFlags) formats() formatTable[writer[*report.WriteSummary]] {
-
 	return formatTable[writer[*report.WriteSummary]]{
-		{output.Table, func(out *output.Output, s *report.WriteSummary) error {
+		{output.Table, asTable(func(s *report.WriteSummary) *view.Document {
 			rows := 10
 			if f.scan.Given("top") {
 				rows = f.scan.Top
 			}
-			return formats.WritesTable(out, s, out.Terminal, rows)
-		}},
-		{output.JSON, plain(formats.WritesJSON)},
+			return view.Writes(s, rows)
+		})},
+		{output.JSON, asJSON[*report.WriteSummary]},
 		{output.JSONLines, writtenDuringRead[*report.WriteSummary]},
 		{csvFormat, writtenDuringRead[*report.WriteSummary]},
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/rdblens/rdblens/report/internal/formats"
 	"github.com/rdblens/rdblens/report/internal/output"
 	"github.com/rdblens/rdblens/report/internal/redact"
+	"github.com/rdblens/rdblens/report/internal/view"
 )
 
 func reportCommand() command {
@@ -35,7 +36,8 @@ how keys spread over types, databases, TTLs and sizes. The word "report" may be 
 type reportFlags struct {
 	scan    *scanFlags
 	where   output.Request
-	table   formats.TableOptions
+	rows    int
+	tree    bool
 	metrics formats.Metrics
 
 	baselinePath string
@@ -46,7 +48,7 @@ func newReportFlags(groups *flagGroups) *reportFlags {
 	flags := groups.group("Output")
 	outputFlags(flags, &f.where, f.formats().list()...)
 	countFlag(flags, &f.scan.Top, "top", "keep the first `N` keys of each ranking; if given, the table shows that many rows")
-	flags.BoolVar(&f.table.Tree, "tree", false, "in the table, show the prefix tree in place of the families")
+	flags.BoolVar(&f.tree, "tree", false, "in the table, show the prefix tree in place of the families")
 	f.scan.defineHiding(flags)
 	labelFlag(flags, &f.metrics)
 	nameFlag(flags, &f.baselinePath, "baseline", "beside each family, show its change since the saved report, dump or folder `FILE`")
@@ -63,17 +65,17 @@ func newReportFlags(groups *flagGroups) *reportFlags {
 
 func (f *reportFlags) formats() formatTable[writer[*report.Report]] {
 	return formatTable[writer[*report.Report]]{
-		{output.Table, func(out *output.Output, r *report.Report) error { return formats.Table(out, r, out.Terminal, f.table) }},
-		{output.JSON, plain(formats.JSON)},
-		{output.HTML, plain(formats.HTML)},
-		{output.Markdown, plain(formats.Markdown)},
+		{output.Table, asTable(func(r *report.Report) *view.Document { return view.ReportForTerminal(r, f.rows, f.tree) })},
+		{output.JSON, plain(formats.SavedReport)},
+		{output.HTML, asPage(view.ReportForPage)},
+		{output.Markdown, asMarkdown(view.ReportForMarkdown)},
 		{output.Prometheus, plain(f.metrics.Report)},
 	}
 }
 
 func (f *reportFlags) run(ctx context.Context, env *console.Env, operands []string) error {
 	if f.scan.Given("top") {
-		f.table.Rows = f.scan.Top
+		f.rows = f.scan.Top
 	}
 	if f.scan.Given("cluster") && f.scan.Cluster == 0 {
 		return console.Usagef("--cluster takes at least 1 shard")

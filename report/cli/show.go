@@ -12,11 +12,11 @@ import (
 
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/console"
-	"github.com/rdblens/rdblens/report/internal/formats"
 	"github.com/rdblens/rdblens/report/internal/keys"
 	"github.com/rdblens/rdblens/report/internal/output"
 	"github.com/rdblens/rdblens/report/internal/scan"
 	"github.com/rdblens/rdblens/report/internal/text"
+	"github.com/rdblens/rdblens/report/internal/view"
 )
 
 func showCommand() command {
@@ -41,10 +41,8 @@ KEY is the name itself, or the name as rdblens prints it. Put -- before one that
 }
 
 var showFormats = formatTable[writer[*report.Lookup]]{
-	{output.Table, func(out *output.Output, found *report.Lookup) error {
-		return formats.LookupTable(out, found, out.Terminal)
-	}},
-	{output.JSON, plain(formats.LookupJSON)},
+	{output.Table, asTable(view.Lookup)},
+	{output.JSON, asJSON[*report.Lookup]},
 	{output.JSONLines, writtenDuringRead[*report.Lookup]},
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -21,6 +22,7 @@ import (
 	"github.com/rdblens/rdblens/report/cli"
 	"github.com/rdblens/rdblens/report/internal/console"
 	"github.com/rdblens/rdblens/report/internal/formats"
+	"github.com/rdblens/rdblens/report/internal/view"
 )
 
 const (
@@ -107,12 +109,14 @@ func TestRenderingLeavesAReportAsItWas(t *testing.T) {
 		check(t, err)
 		untouched, err := report.Decode(bytes.NewReader(document))
 		check(t, err)
-		for _, options := range []formats.TableOptions{{}, {Rows: 2, Tree: true}} {
-			check(t, formats.Table(io.Discard, opened, formats.Terminal{Width: 80}, options))
-		}
-		for _, write := range []func(io.Writer, *report.Report) error{formats.JSON, formats.Markdown, formats.HTML, formats.Prometheus} {
-			check(t, write(io.Discard, opened))
-		}
+		check(t, errors.Join(
+			formats.Table(io.Discard, view.ReportForTerminal(opened, 0, false), formats.Terminal{Width: 80}),
+			formats.Table(io.Discard, view.ReportForTerminal(opened, 2, true), formats.Terminal{Width: 80}),
+			formats.Markdown(io.Discard, view.ReportForMarkdown(opened)),
+			formats.HTML(io.Discard, func(rows int) *view.Document { return view.ReportForPage(opened, rows) }),
+			formats.SavedReport(io.Discard, opened),
+			formats.Metrics{}.Report(io.Discard, opened),
+		))
 		if !reflect.DeepEqual(opened, untouched) {
 			t.Errorf("%s changed as it was rendered", name)
 		}

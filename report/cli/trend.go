@@ -11,6 +11,7 @@ import (
 	"github.com/rdblens/rdblens/report/internal/formats"
 	"github.com/rdblens/rdblens/report/internal/output"
 	"github.com/rdblens/rdblens/report/internal/redact"
+	"github.com/rdblens/rdblens/report/internal/view"
 )
 
 func trendCommand() command {
@@ -63,13 +64,12 @@ func defineTrend(groups *flagGroups) action {
 }
 
 func (f *trendFlags) formats() formatTable[writer[*report.Trend]] {
+	layout := func(t *report.Trend) *view.Document { return view.TrendForText(t, f.rows) }
 	return formatTable[writer[*report.Trend]]{
-		{output.Table, func(out *output.Output, t *report.Trend) error {
-			return formats.TrendTable(out, t, out.Terminal, f.rows)
-		}},
-		{output.JSON, plain(formats.TrendJSON)},
-		{output.HTML, plain(formats.TrendHTML)},
-		{output.Markdown, func(out *output.Output, t *report.Trend) error { return formats.TrendMarkdown(out, t, f.rows) }},
+		{output.Table, asTable(layout)},
+		{output.JSON, asJSON[*report.Trend]},
+		{output.HTML, asPage(view.TrendForPage)},
+		{output.Markdown, asMarkdown(layout)},
 		{output.Prometheus, plain(f.metrics.Trend)},
 	}
 }

@@ -227,7 +227,7 @@ type openedPage struct {
 
 func openPage(t *testing.T, browser tab, r *report.Report) openedPage {
 	t.Helper()
-	return openMarkup(t, browser, rendered(t, HTML, r))
+	return openMarkup(t, browser, rendered(t, asPage, r))
 }
 
 func openMarkup(t *testing.T, browser tab, markup string) openedPage {

@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"io"
 	"strings"
 
 	"github.com/rdblens/rdblens/report"
@@ -9,17 +10,16 @@ import (
 )
 
 const (
-	// slack takes 3,000 characters in a section and 50 blocks, which is more than
+	// Slack takes 3,000 characters in a section and 50 blocks, which is more than
 	// there are groups. It has been seen to refuse blocks of over 13,000 characters in all.
 	slackSectionBytes = 3000
 	slackMessageBytes = 12_000
-	// weCom takes 4,096 bytes of Markdown.
+	// WeCom takes 4,096 bytes of Markdown.
 	weComBytes = 4096
 
 	mostChatRows = 10
 )
 
-// A slackMessage is sent as JSON.
 type slackMessage struct {
 	Text   string       `json:"text"` // for notifications
 	Blocks []slackBlock `json:"blocks"`
@@ -36,8 +36,8 @@ type slackText struct {
 	Verbatim bool   `json:"verbatim"` // find no mentions or links in the text
 }
 
-// slack returns the body of a request to a Slack incoming webhook.
-func slack(f *report.Findings) slackMessage {
+// CheckSlack writes the body of a request to a Slack incoming webhook.
+func CheckSlack(w io.Writer, f *report.Findings) error {
 	const bold, between = "*", "\n\n"
 	groups := view.GroupFindings(f)
 	text := view.WithinBytes(slackMessageBytes, mostChatRows, func(rows int) string {
@@ -53,10 +53,9 @@ func slack(f *report.Findings) slackMessage {
 	for section := range strings.SplitSeq(text, between) {
 		message.Blocks = append(message.Blocks, slackBlock{"section", slackText{"mrkdwn", section, true}})
 	}
-	return message
+	return JSON(w, message)
 }
 
-// A weComMessage is sent as JSON.
 type weComMessage struct {
 	Type     string `json:"msgtype"`
 	Markdown struct {
@@ -64,8 +63,8 @@ type weComMessage struct {
 	} `json:"markdown"`
 }
 
-// weCom returns the body of a request to a WeCom group robot.
-func weCom(f *report.Findings) weComMessage {
+// CheckWeCom writes the body of a request to a WeCom group robot.
+func CheckWeCom(w io.Writer, f *report.Findings) error {
 	const bold = "**"
 	groups := view.GroupFindings(f)
 	message := weComMessage{Type: "markdown"}
@@ -81,7 +80,7 @@ func weCom(f *report.Findings) weComMessage {
 		}
 		return strings.Join(sections, "\n\n")
 	})
-	return message
+	return JSON(w, message)
 }
 
 func heading(f *report.Findings, bold string) string {

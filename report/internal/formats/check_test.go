@@ -121,7 +121,7 @@ func TestJUnitFailsWhatTheCheckFails(t *testing.T) {
 
 func TestCheckSeriesDoNotGrowWithTheKeys(t *testing.T) {
 	series := func(perGroup int) int {
-		return strings.Count(renderFindings(t, CheckPrometheus, manyFindings(perGroup, "a")), "\n")
+		return strings.Count(renderFindings(t, Metrics{}.Check, manyFindings(perGroup, "a")), "\n")
 	}
 	if some, many := series(20), series(200); some != many {
 		t.Errorf("%d lines became %d", some, many)

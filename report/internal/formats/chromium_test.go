@@ -22,6 +22,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/view"
 )
 
 func TestPageInChromium(t *testing.T) {
@@ -157,10 +158,10 @@ func testLongNames(t *testing.T, browser chromiumTab) {
 		shards.Sources[i].Name = strings.Repeat("production-cache-", 4) + end + ".rdb"
 	}
 	var page strings.Builder
-	if err := TrendHTML(&page, trend); err != nil {
+	if err := HTML(&page, func(rows int) *view.Document { return view.TrendForPage(trend, rows) }); err != nil {
 		t.Fatal(err)
 	}
-	for markup, selector := range map[string]string{page.String(): ".legend code, #families code", rendered(t, HTML, shards): "#shards code"} {
+	for markup, selector := range map[string]string{page.String(): ".legend code, #families code", rendered(t, asPage, shards): "#shards code"} {
 		p := openMarkup(t, browser, markup)
 		p.holds(fmt.Sprintf(`[...document.querySelectorAll(%q)].some((e) => e.textContent.includes("stock"))`, selector))
 		for _, width := range []int64{320, 768, 1280} {

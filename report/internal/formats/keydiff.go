@@ -6,21 +6,7 @@ import (
 
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/text"
-	"github.com/rdblens/rdblens/report/internal/view"
 )
-
-// KeyDiffTable writes a comparison of contents for a terminal, with at most rows families.
-func KeyDiffTable(w io.Writer, d *report.KeyDiff, t Terminal, rows int) error {
-	return t.screen(w).Document(view.KeyDiff(d, rows))
-}
-
-// KeyDiffMarkdown writes it for a ticket.
-func KeyDiffMarkdown(w io.Writer, d *report.KeyDiff, rows int) error {
-	return writeMarkdown(w, view.KeyDiff(d, rows))
-}
-
-// KeyDiffJSON writes it with every family.
-func KeyDiffJSON(w io.Writer, d *report.KeyDiff) error { return writeJSON(w, d) }
 
 // KeyDifferenceLines returns a function that writes a [report.KeyDifference] as one line of JSON, with the key's whole name.
 func KeyDifferenceLines(w io.Writer) func(db int, name []byte, d *report.Difference) error {

@@ -141,7 +141,7 @@ func (t *keyTable) flush() error {
 			t.aligned = t.appendAligned(t.aligned, i, cell)
 		}
 		if !t.started {
-			t.aligned, t.started = []byte(t.screen.Paint(view.Muted, string(t.aligned))), true
+			t.aligned, t.started = []byte(t.screen.paint(view.Muted, string(t.aligned))), true
 		}
 		t.aligned = append(t.aligned, '\n')
 	}

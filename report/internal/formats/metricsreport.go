@@ -3,6 +3,8 @@ package formats
 import (
 	"cmp"
 	"fmt"
+	"io"
+	"maps"
 	"slices"
 
 	"github.com/rdblens/rdblens/report"
@@ -20,7 +22,8 @@ const (
 )
 
 // Report writes a report's gauges. No series is named after a top key: those change from night to night.
-func (m *metricsWriter) Report(r *report.Report) {
+func (metrics Metrics) Report(w io.Writer, r *report.Report) error {
+	m := &gauges{Metrics: metrics}
 	m.reportState(r)
 	for _, metric := range statsMetrics {
 		m.single(metric.name, metric.help+".", metric.value(&r.Totals))
@@ -53,6 +56,7 @@ func (m *metricsWriter) Report(r *report.Report) {
 	if len(r.Sources) > 1 {
 		m.parts("shard", insight.Shards(r), mostShardSeries, statsMetrics[:2])
 	}
+	return m.write(w, "")
 }
 
 type statsMetric struct {
@@ -74,7 +78,7 @@ var statsMetrics = []statsMetric{
 }
 
 // reportState writes what an alert needs to know before it trusts the figures.
-func (m *metricsWriter) reportState(r *report.Report) {
+func (m *gauges) reportState(r *report.Report) {
 	m.single("report_complete", "1 if every dump was read to its end and no commands were left out.", oneIf(r.Complete))
 	m.single("report_filtered", "1 if only selected keys are counted.", oneIf(len(r.Settings.Filters) > 0))
 	m.single("report_redacted", "1 if names keep only the parts that many keys share.", oneIf(r.Settings.Redacted))
@@ -108,7 +112,7 @@ func (m *metricsWriter) reportState(r *report.Report) {
 }
 
 // dangers writes the worst of each danger, and 0 where there is none, so that an alert has a series to watch.
-func (m *metricsWriter) dangers(r *report.Report) {
+func (m *gauges) dangers(r *report.Report) {
 	if r.Expiry == nil { // an older release saved the report
 		return
 	}
@@ -127,34 +131,19 @@ func (m *metricsWriter) dangers(r *report.Report) {
 }
 
 // parts writes each metric broken down by a label.
-func (m *metricsWriter) parts(label string, parts []insight.Part, most int, metrics []statsMetric) {
-	series := insight.First(parts, most)
+func (m *gauges) parts(label string, parts []insight.Part, most int, metrics []statsMetric) {
 	if len(parts) > most {
-		series = append(slices.Clip(series), insight.Part{Name: otherLabel, Stats: insight.Sum(parts[most:])})
+		parts = append(parts[:most:most], insight.Part{Name: otherLabel, Stats: insight.Sum(parts[most:])})
 	}
-	series = mergeNamesakes(series)
 	for _, metric := range metrics {
 		m.gauge(label+"_"+metric.name, fmt.Sprintf("%s, by %s.", metric.help, cmp.Or(labelNouns[label], label)))
-		for i := range series {
-			m.sample(metric.value(&series[i].Stats), label, series[i].Name)
+		for i := range parts {
+			m.sample(metric.value(&parts[i].Stats), label, parts[i].Name)
 		}
 	}
 }
 
 var labelNouns = map[string]string{"projected_shard": "range of slots", "db": "database", "ttl": "time to live", "size": "key size", "idle": "time since last use"}
-
-// mergeNamesakes sums the parts that would have one label, since Prometheus rejects a repeated series.
-func mergeNamesakes(parts []insight.Part) (merged []insight.Part) {
-	positions := make(map[string]int)
-	for _, p := range parts {
-		if at, seen := positions[labelValue(p.Name)]; seen {
-			merged[at].Add(&p.Stats)
-		} else {
-			positions[labelValue(p.Name)], merged = len(merged), append(merged, p)
-		}
-	}
-	return merged
-}
 
 func bucketParts(buckets []report.Bucket) (parts []insight.Part) {
 	for _, b := range buckets {
@@ -171,4 +160,30 @@ func projectedParts(r *report.Report) []insight.Part {
 	return insight.Parts(r.ProjectedShards, func(s *report.ProjectedShard) insight.Part {
 		return insight.Part{Name: insight.SlotRange(s), Stats: s.Stats}
 	})
+}
+
+// advice writes savings by kind, since items are named after keys, which change from night to night.
+func (m *gauges) advice(r *report.Report) {
+	if r.Advice == nil {
+		return
+	}
+	byKind := map[report.AdviceKind]int64{}
+	for _, item := range r.Advice {
+		byKind[item.Kind] += item.SavesBytes
+	}
+	savings, questions := insight.SavingsAndQuestions(r.Advice)
+	m.single("advice_saves_bytes", "Memory that all the savings together would free. They lose no data.", insight.Frees(savings))
+	m.single("advice_questions_bytes", "Memory that deleting data would free, if its owners agreed to every question.", insight.Frees(questions))
+	if r.Queues != nil {
+		var waiting, oldest int64
+		for _, q := range r.Queues {
+			waiting, oldest = max(waiting, q.Waiting), max(oldest, *cmp.Or(q.OldestSeconds, new(int64)))
+		}
+		m.single("queue_longest_jobs", "Jobs that wait in the longest queue.", waiting)
+		m.single("queue_oldest_seconds", "How long the oldest job that tells its age had waited.", oldest)
+	}
+	m.gauge("advice_kind_saves_bytes", "Memory that the advice of one kind would free. Kinds may overlap, and some delete data.")
+	for _, kind := range slices.Sorted(maps.Keys(byKind)) {
+		m.sample(byKind[kind], "kind", string(kind))
+	}
 }

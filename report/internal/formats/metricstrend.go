@@ -1,13 +1,16 @@
 package formats
 
 import (
+	"io"
+
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/insight"
 )
 
 // Trend writes the growth of a data set. The gauges of the forecast are left out if no server is going to be full.
-func (m *metricsWriter) Trend(t *report.Trend) {
+func (metrics Metrics) Trend(w io.Writer, t *report.Trend) error {
 	const mostFamilies = 20
+	m := &gauges{Metrics: metrics}
 	m.single("trend_points", "Dumps and reports in the history.", int64(len(t.Points)))
 	m.single("trend_newest_timestamp_seconds", "When the newest usable point was saved.", t.MeasuredTo.Unix())
 	m.single("trend_known", "1 if the points are enough to tell a trend.", oneIf(t.Outlook != report.OutlookUnknown))
@@ -28,4 +31,5 @@ func (m *metricsWriter) Trend(t *report.Trend) {
 	for _, f := range insight.First(t.Families, mostFamilies) {
 		m.sample(f.BytesPerDay, "family", string(f.Pattern))
 	}
+	return m.write(w, "")
 }

@@ -25,9 +25,9 @@ const (
 	mostRows  = 1000
 )
 
-// writePage writes a page of under 3 MB. It calls build with the most rows that a table may have,
+// HTML writes a page of under 3 MB that loads nothing. It calls build with the most rows that a table may have,
 // and since escaping makes the size of a row hard to foresee, again with fewer until the page fits.
-func writePage(w io.Writer, build func(rows int) *view.Document) error {
+func HTML(w io.Writer, build func(rows int) *view.Document) error {
 	markup, err := template.New("page.html").
 		Funcs(template.FuncMap{"printable": text.Printable, "capitalized": text.Capitalized, "sparkPoints": sparkPoints}).
 		ParseFS(assets, "assets/page.html")

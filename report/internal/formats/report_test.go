@@ -15,18 +15,27 @@ import (
 
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/text"
+	"github.com/rdblens/rdblens/report/internal/view"
 )
 
 var updateGolden = flag.Bool("update", false, "rewrite the expected output in testdata")
 
 type reportFormat func(io.Writer, *report.Report) error
 
-func tableAt(width int, o TableOptions) reportFormat {
-	return func(w io.Writer, r *report.Report) error { return Table(w, r, Terminal{Width: width}, o) }
+func tableAt(width, rows int, tree bool) reportFormat {
+	return func(w io.Writer, r *report.Report) error {
+		return Table(w, view.ReportForTerminal(r, rows, tree), Terminal{Width: width})
+	}
 }
 
+func asPage(w io.Writer, r *report.Report) error {
+	return HTML(w, func(rows int) *view.Document { return view.ReportForPage(r, rows) })
+}
+
+func asMarkdown(w io.Writer, r *report.Report) error { return Markdown(w, view.ReportForMarkdown(r)) }
+
 var reportFormats = map[string]reportFormat{
-	"table": tableAt(0, TableOptions{}), "json": JSON, "html": HTML, "markdown": Markdown, "prometheus": Prometheus,
+	"table": tableAt(0, 0, false), "json": SavedReport, "html": asPage, "markdown": asMarkdown, "prometheus": Metrics{}.Report,
 }
 
 func rendered(t *testing.T, format reportFormat, r *report.Report) string {
@@ -184,12 +193,12 @@ func crowdedReport(n int, nameOf func(i int) string) *report.Report {
 
 func TestReportsMatchTheirGoldenFiles(t *testing.T) {
 	for name, got := range map[string]string{
-		"shop.txt":      rendered(t, tableAt(100, TableOptions{}), shopReport()),
-		"shop-tree.txt": rendered(t, tableAt(60, TableOptions{Tree: true, Rows: 4}), shopReport()),
-		"empty.txt":     rendered(t, tableAt(100, TableOptions{}), reportOn()),
-		"cluster.txt":   rendered(t, tableAt(120, TableOptions{}), clusterReport()),
-		"cluster.md":    rendered(t, Markdown, clusterReport()),
-		"cluster.prom":  rendered(t, Prometheus, clusterReport()),
+		"shop.txt":      rendered(t, tableAt(100, 0, false), shopReport()),
+		"shop-tree.txt": rendered(t, tableAt(60, 4, true), shopReport()),
+		"empty.txt":     rendered(t, tableAt(100, 0, false), reportOn()),
+		"cluster.txt":   rendered(t, tableAt(120, 0, false), clusterReport()),
+		"cluster.md":    rendered(t, asMarkdown, clusterReport()),
+		"cluster.prom":  rendered(t, Metrics{}.Report, clusterReport()),
 	} {
 		path := filepath.Join("testdata", name)
 		if *updateGolden {
@@ -247,7 +256,7 @@ func TestEveryFormatReportsAFailedWrite(t *testing.T) {
 func TestTableFitsTheTerminal(t *testing.T) {
 	for _, width := range []int{60, 80, 100, 200} {
 		for _, r := range []*report.Report{clusterReport(), hostileReport()} {
-			for line := range strings.Lines(rendered(t, tableAt(width, TableOptions{Tree: width == 100}), r)) {
+			for line := range strings.Lines(rendered(t, tableAt(width, 0, width == 100), r)) {
 				if line = strings.TrimSuffix(line, "\n"); text.Width(line) > width {
 					t.Errorf("wider than %d: %s", width, line)
 				}
@@ -259,13 +268,13 @@ func TestTableFitsTheTerminal(t *testing.T) {
 func TestNarrowTableSaysWhoseAFamilyIs(t *testing.T) {
 	r := reportOn(leafPrefix("a-prefix-that-fills-a-narrow-screen:sess:*", 2000, 300))
 	r.Families[0].Library = "express-session"
-	if table := rendered(t, tableAt(80, TableOptions{}), r); !strings.Contains(table, "express-session  a-prefix") {
+	if table := rendered(t, tableAt(80, 0, false), r); !strings.Contains(table, "express-session  a-prefix") {
 		t.Errorf("the library is missing from\n%s", table)
 	}
 }
 
 func TestMarkdownKeepsNamesInert(t *testing.T) {
-	for line := range strings.Lines(rendered(t, Markdown, hostileReport())) {
+	for line := range strings.Lines(rendered(t, asMarkdown, hostileReport())) {
 		for i, prose := range strings.Split(strings.ReplaceAll(line, "\\`", ""), "`") {
 			for _, live := range []string{"<", "@everyone", "[a]", "://"} {
 				if i%2 == 0 && strings.Contains(prose, live) {
@@ -279,7 +288,7 @@ func TestMarkdownKeepsNamesInert(t *testing.T) {
 func TestPrometheusBoundsItsSeries(t *testing.T) {
 	r := crowdedReport(2000, func(i int) string { return fmt.Sprint("family", i) })
 	var series, memory int64
-	for line := range strings.Lines(rendered(t, Prometheus, r)) {
+	for line := range strings.Lines(rendered(t, Metrics{}.Report, r)) {
 		if strings.HasPrefix(line, "rdblens_family_memory_bytes{") {
 			var n int64
 			if _, err := fmt.Sscan(line, new(string), &n); err != nil {

@@ -2,15 +2,17 @@ package formats
 
 import (
 	"cmp"
+	"io"
 
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/text"
 	"github.com/rdblens/rdblens/report/internal/view"
 )
 
-// Check draws findings with the verdict first, and flushes the screen. It shows
+// CheckTable writes findings for a terminal, with the verdict first. It shows
 // up to rows findings of each rule; with 0, more of errors than of warnings.
-func (s *screen) Check(f *report.Findings, rows int) error {
+func CheckTable(w io.Writer, f *report.Findings, t Terminal, rows int) error {
+	s := t.screen(w)
 	if f.Keys == 0 {
 		s.wrap("", boldWarn, view.NoKeys)
 	}
@@ -27,7 +29,7 @@ func (s *screen) Check(f *report.Findings, rows int) error {
 		}
 		s.findingGroup(group, tone, cmp.Or(max(rows, 0), limit))
 	}
-	return s.Flush()
+	return s.out.Flush()
 }
 
 func (s *screen) findingGroup(group view.FindingGroup, tone view.Tone, limit int) {

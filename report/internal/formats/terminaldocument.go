@@ -3,14 +3,16 @@ package formats
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/rdblens/rdblens/report/internal/text"
 	"github.com/rdblens/rdblens/report/internal/view"
 )
 
-// Document draws d, and flushes the screen.
-func (s *screen) Document(d *view.Document) error {
+// Table writes a document for a terminal.
+func Table(w io.Writer, d *view.Document, t Terminal) error {
+	s := t.screen(w)
 	if d.Title != nil {
 		s.heading(d.Title.String(), strings.Join(d.Origin, " · "))
 	}
@@ -18,7 +20,7 @@ func (s *screen) Document(d *view.Document) error {
 	for _, notice := range d.Notices {
 		s.bullet(notice.Tone, strings.ToUpper(notice.Headline)+": ", notice.Detail.String())
 		if notice.Command != "" {
-			s.Line(gutter + s.Paint(view.Accent, text.Printable(notice.Command)))
+			s.line(gutter + s.paint(view.Accent, text.Printable(notice.Command)))
 		}
 	}
 	if d.Summary.Headline != "" {
@@ -52,7 +54,7 @@ func (s *screen) Document(d *view.Document) error {
 	for _, caveat := range d.Caveats {
 		s.bullet(view.Warn, "Note: ", caveat.String())
 	}
-	return s.Flush()
+	return s.out.Flush()
 }
 
 func (s *screen) section(section *view.Section) {
@@ -69,7 +71,7 @@ func (s *screen) section(section *view.Section) {
 			s.facts(gutter, block)
 		case view.Commands:
 			for _, command := range block {
-				s.Line(gutter + gutter + s.Paint(view.Accent, text.Printable(command)))
+				s.line(gutter + gutter + s.paint(view.Accent, text.Printable(command)))
 			}
 		}
 	}
@@ -103,7 +105,7 @@ func (s *screen) facts(indent string, facts view.Facts) {
 	}
 	for _, fact := range facts {
 		label := fmt.Sprintf("%s%-*s%s", indent, width, text.Printable(fact.Label), gutter)
-		s.wrap(s.Paint(view.Muted, label), fact.Tone, fact.Text.String())
+		s.wrap(s.paint(view.Muted, label), fact.Tone, fact.Text.String())
 	}
 }
 
@@ -122,7 +124,7 @@ func (s *screen) sideBySide(left, right *view.Section) {
 			if i < len(rightLines) {
 				line += strings.Repeat(" ", leftWidth+between-text.Width(line)) + rightLines[i]
 			}
-			s.Line(line)
+			s.line(line)
 		}
 		return
 	}
@@ -133,10 +135,10 @@ func (s *screen) sideBySide(left, right *view.Section) {
 // linesOf returns the lines that a section would take if it had all the room, and the width of the longest.
 func (s *screen) linesOf(section *view.Section, bars bool) (lines []string, width int) {
 	var words strings.Builder
-	unbounded := newScreen(&words, 0, s.color)
+	unbounded := Terminal{Color: s.color}.screen(&words)
 	unbounded.noBars = !bars
 	unbounded.section(section)
-	_ = unbounded.Flush() // memory does not fail
+	_ = unbounded.out.Flush() // memory does not fail
 	lines = strings.Split(strings.TrimSuffix(words.String(), "\n"), "\n")
 	for _, line := range lines {
 		width = max(width, text.Width(line))

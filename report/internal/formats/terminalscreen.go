@@ -2,6 +2,7 @@ package formats
 
 import (
 	"bufio"
+	"cmp"
 	"io"
 	"math"
 	"strings"
@@ -29,7 +30,7 @@ var ansiStyles = map[view.Tone]string{
 	bold: "1", boldBad: "31;1", boldGood: "32;1", boldWarn: "33;1",
 }
 
-// A screen writes lines that fit a terminal. A failed write is reported by Flush.
+// A screen writes lines that fit a terminal. A failed write is reported when it is flushed.
 type screen struct {
 	out     *bufio.Writer
 	width   int
@@ -38,25 +39,24 @@ type screen struct {
 	started bool
 }
 
-// newScreen returns a screen of a width in columns. With 0, as for a pipe, no name is cut.
-func newScreen(w io.Writer, width int, color bool) *screen {
-	if width <= 0 {
-		width = math.MaxInt32
-	}
-	return &screen{out: bufio.NewWriter(w), width: width, color: color}
+// A Terminal describes where text for people is shown.
+type Terminal struct {
+	Width int  // in columns; with 0, as for a pipe, no name is cut
+	Color bool // use ANSI styles
 }
 
-// Flush writes what is buffered, and returns the first error in writing.
-func (s *screen) Flush() error { return s.out.Flush() }
+func (t Terminal) screen(w io.Writer) *screen {
+	return &screen{out: bufio.NewWriter(w), width: cmp.Or(max(t.Width, 0), math.MaxInt32), color: t.Color}
+}
 
-// Line writes a line that is already escaped, fitted and painted.
-func (s *screen) Line(line string) {
+// line writes a line that is already escaped, fitted and painted.
+func (s *screen) line(line string) {
 	s.started = true
 	s.out.WriteString(line + "\n")
 }
 
-// Paint gives text the colour of a tone, if the screen has colour.
-func (s *screen) Paint(tone view.Tone, text string) string {
+// paint gives text the colour of a tone, if the screen has colour.
+func (s *screen) paint(tone view.Tone, text string) string {
 	if !s.color || tone == view.Plain || text == "" {
 		return text
 	}
@@ -66,22 +66,22 @@ func (s *screen) Paint(tone view.Tone, text string) string {
 // gap writes an empty line, unless nothing has been written yet.
 func (s *screen) gap() {
 	if s.started {
-		s.Line("")
+		s.line("")
 	}
 }
 
 // heading starts a section. The aside, which may be empty, follows the title if there is room.
 func (s *screen) heading(title, aside string) {
 	s.gap()
-	title = s.Paint(bold, text.Fit(title, s.width))
-	whole := title + gutter + s.Paint(view.Muted, text.Printable(aside))
+	title = s.paint(bold, text.Fit(title, s.width))
+	whole := title + gutter + s.paint(view.Muted, text.Printable(aside))
 	switch {
 	case aside == "":
-		s.Line(title)
+		s.line(title)
 	case text.Width(whole) <= s.width:
-		s.Line(whole)
+		s.line(whole)
 	default:
-		s.Line(title)
+		s.line(title)
 		s.wrap("", view.Muted, aside)
 	}
 }
@@ -90,12 +90,12 @@ func (s *screen) heading(title, aside string) {
 func (s *screen) wrap(marker string, tone view.Tone, words string) {
 	indent := text.Width(marker)
 	for _, line := range text.Wrap(words, min(s.width, proseWidth)-indent) {
-		s.Line(marker + s.Paint(tone, line))
+		s.line(marker + s.paint(tone, line))
 		marker = strings.Repeat(" ", indent)
 	}
 }
 
 // bullet wraps plain text after a painted marker.
 func (s *screen) bullet(tone view.Tone, marker, words string) {
-	s.wrap(s.Paint(tone, text.Printable(marker)), view.Plain, words)
+	s.wrap(s.paint(tone, text.Printable(marker)), view.Plain, words)
 }

@@ -31,7 +31,7 @@ func (s *screen) table(t *view.Table) {
 		titles.WriteString(s.pad(&c, view.Muted, strings.ToUpper(c.Title)))
 	}
 	s.rowLine(titles.String(), view.Muted, strings.ToUpper(t.NameTitle), room)
-	underRow := s.Paint(view.Muted, gutter+gutter+"└ ")
+	underRow := s.paint(view.Muted, gutter+gutter+"└ ")
 	for i, row := range t.Rows {
 		tone := view.Plain
 		if row.Remainder {
@@ -50,7 +50,7 @@ func (s *screen) table(t *view.Table) {
 
 func (s *screen) rowLine(figures string, tone view.Tone, name string, room int) {
 	const leastRoom = 8
-	s.Line(strings.TrimRight(figures+gutter+s.Paint(tone, text.Fit(name, max(room, leastRoom))), " "))
+	s.line(strings.TrimRight(figures+gutter+s.paint(tone, text.Fit(name, max(room, leastRoom))), " "))
 }
 
 // pad returns a gutter and a cell.
@@ -58,9 +58,9 @@ func (s *screen) pad(c *terminalColumn, tone view.Tone, words string) string {
 	words = text.Fit(words, view.LongestCell)
 	padding := strings.Repeat(" ", c.width-text.Width(words))
 	if c.Words {
-		return gutter + s.Paint(tone, words) + padding
+		return gutter + s.paint(tone, words) + padding
 	}
-	return gutter + padding + s.Paint(tone, words)
+	return gutter + padding + s.paint(tone, words)
 }
 
 // fitColumns picks the columns to show, and says how much room they leave for the names.

@@ -32,9 +32,9 @@ func TestTable(t *testing.T) {
 `,
 	} {
 		var got strings.Builder
-		s := newScreen(&got, width, false)
+		s := Terminal{Width: width}.screen(&got)
 		s.table(table)
-		if err := s.Flush(); err != nil || "\n"+got.String() != want {
+		if err := s.out.Flush(); err != nil || "\n"+got.String() != want {
 			t.Errorf("width %d: error %v, got\n%swant%s", width, err, &got, want)
 		}
 	}

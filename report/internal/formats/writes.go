@@ -2,7 +2,6 @@ package formats
 
 import (
 	"encoding/base64"
-	"io"
 	"slices"
 	"strconv"
 	"time"
@@ -10,16 +9,7 @@ import (
 
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/text"
-	"github.com/rdblens/rdblens/report/internal/view"
 )
-
-// WritesTable writes the summary of a log for a terminal, with at most rows names in each list.
-func WritesTable(w io.Writer, s *report.WriteSummary, t Terminal, rows int) error {
-	return t.screen(w).Document(view.Writes(s, rows))
-}
-
-// WritesJSON writes the whole summary.
-func WritesJSON(w io.Writer, s *report.WriteSummary) error { return writeJSON(w, s) }
 
 // A WriteLines lists the commands of logs, one a line.
 type WriteLines struct {
