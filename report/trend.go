@@ -1,6 +1,9 @@
 package report
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // A Trend is the history of a data set, and where it leads.
 //
@@ -164,6 +167,14 @@ type TrendFamily struct {
 	MemoryBytes []int64 `json:"memory_bytes"` // one for each point
 	// BytesPerDay is the family's part of the Trend's, of which the rest is that of the tables. It is 0 for one that is gone.
 	BytesPerDay int64 `json:"bytes_per_day"`
+}
+
+// Add sums another family into f, and leaves the series that f had as it was.
+func (f *TrendFamily) Add(other *TrendFamily) {
+	f.BytesPerDay, f.MemoryBytes = f.BytesPerDay+other.BytesPerDay, slices.Clone(f.MemoryBytes)
+	for i, bytes := range other.MemoryBytes {
+		f.MemoryBytes[i] += bytes
+	}
 }
 
 // A TrendEvent is a change that the usual growth does not explain.

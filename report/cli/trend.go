@@ -88,15 +88,13 @@ func (f *trendFlags) run(ctx context.Context, env *console.Env, operands []strin
 	}
 	return job[report.Trend]{
 		gather: func() (*report.Trend, redact.DataSet, error) {
-			t, damage := history.Trend(ctx, f.partial)
-			switch {
-			case t == nil:
-				return nil, redact.DataSet{}, damage
-			case f.failWithin > 0 && t.Capacity == nil:
-				return nil, redact.DataSet{}, console.Advise(console.Usagef("--fail-within needs a limit"), "Give it with --maxmemory or --server-config.")
+			t, about, err := history.Trend(ctx, f.partial)
+			if t != nil && f.failWithin > 0 && t.Capacity == nil {
+				return nil, about, console.Advise(console.Usagef("--fail-within needs a limit"), "Give it with --maxmemory or --server-config.")
 			}
-			return t, redact.DataSet{Separator: t.Settings.Separator, Hidden: redact.LevelOf(t.Settings)}, damage
+			return t, about, err
 		},
+		derive:   forecast.Rank,
 		warnings: func(t *report.Trend) []report.Warning { return t.Warnings },
 		formats:  f.formats(),
 		verdict:  func(t *report.Trend) error { return f.verdict(t, env.Now()) },

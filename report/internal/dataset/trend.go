@@ -12,29 +12,30 @@ import (
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/console"
 	"github.com/rdblens/rdblens/report/internal/forecast"
+	"github.com/rdblens/rdblens/report/internal/redact"
 )
 
 var errUndated = errors.New("the report does not say when its dump was saved, so it has no place in a history; name the dump instead")
 
 // Trend reads every point. After a failure it returns no trend, or with partial one of the other points beside the error.
-func (h *History) Trend(ctx context.Context, partial bool) (*report.Trend, error) {
+func (h *History) Trend(ctx context.Context, partial bool) (*report.Trend, redact.DataSet, error) {
 	progress := h.all.showProgress()
 	points, damage := h.read(ctx, partial)
 	progress.stop()
 	if len(points) == 0 {
-		return nil, cmp.Or(damage, errors.New("every input is an empty file"))
+		return nil, redact.DataSet{}, cmp.Or(damage, errors.New("every input is an empty file"))
 	}
-	t, err := forecast.Of(points, forecast.Options{Limit: h.all.Limit(), Now: h.all.env.Now(), Hide: h.all.Hide})
+	t, about, err := forecast.Of(points, forecast.Options{Limit: h.all.Limit(), Now: h.all.env.Now()})
 	switch {
 	case errors.Is(err, forecast.ErrSameTime):
-		return nil, console.Advise(console.Usagef("%w", err), "Put the shards of each time in a subfolder of their own, and name the folder above.")
+		return nil, redact.DataSet{}, console.Advise(console.Usagef("%w", err), "Put the shards of each time in a subfolder of their own, and name the folder above.")
 	case errors.Is(err, report.ErrIncompatible):
-		return nil, console.Advise(console.Usagef("%w", err), "Give the flags that the reports were made with, or leave out those that were made with others.")
+		return nil, redact.DataSet{}, console.Advise(console.Usagef("%w", err), "Give the flags that the reports were made with, or leave out those that were made with others.")
 	case err != nil:
-		return nil, err
+		return nil, redact.DataSet{}, err
 	}
 	t.Warnings = append(t.Warnings, h.all.Warnings...)
-	return t, damage
+	return t, about, damage
 }
 
 func (h *History) read(ctx context.Context, partial bool) ([]*forecast.Point, error) {

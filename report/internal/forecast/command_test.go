@@ -204,3 +204,64 @@ func TestEveryFormat(t *testing.T) {
 		}
 	}
 }
+
+func TestTwoServersInOneFolderAreNamed(t *testing.T) {
+	dir := writeNights(t, 3, steady)
+	for n := range 3 {
+		writeDump(t, nightIn(dir, 10+n), night(n).Add(time.Hour), []run{{"other:%d", 100, 100, 0}})
+	}
+	table, message := exits(t, 3, "trend", dir, "--maxmemory", "100mb", "--fail-within", "30d")
+	requireText(t, table, "No clear trend", "SEVERAL SERVERS")
+	requireText(t, message, "no verdict: the backups look like those of several servers")
+}
+
+func TestFamiliesThatAreHiddenAlikeAreOne(t *testing.T) {
+	dir := writeNights(t, 6, func(n int) []run {
+		return append(steady(n), run{"to:ann@example.com:%d", 100 + 10*n, 100, 0}, run{"to:bob@example.com:%d", 100 + 20*n, 100, 0},
+			run{"promo:%d", 25 - 2*n, 100, 0})
+	})
+	groups := []string{dir, "--group", "to:ann@example.com:*", "--group", "to:bob@example.com:*"}
+	memory := func(trend *report.Trend, start string) (rows int, bytes int64) {
+		for _, f := range trend.Families {
+			if strings.HasPrefix(string(f.Pattern), start) {
+				rows, bytes = rows+1, bytes+f.MemoryBytes[5]
+			}
+		}
+		return rows, bytes
+	}
+	_, want := memory(trendOf(t, groups...), "to:")
+	for _, hiding := range []string{"--mask", "--redact"} {
+		trend := trendOf(t, append(groups, hiding)...)
+		if rows, bytes := memory(trend, "to:"); rows != 1 || bytes != want {
+			t.Errorf("%s: got %+v, want one row of %d bytes", hiding, trend.Families, want)
+		}
+		if rows, _ := memory(trend, "promo:"); rows != 1 {
+			t.Errorf("%s: a family that once had over 20 keys is hidden: %+v", hiding, trend.Families)
+		}
+	}
+	if metrics, _ := exits(t, 0, append([]string{"trend", "-f", "prometheus"}, groups...)...); strings.Count(metrics, `family="to:`) != 1 {
+		t.Errorf("by default, the metrics are\n%s", metrics)
+	}
+}
+
+func TestAFullCacheShowsWhatCrowdsItOut(t *testing.T) {
+	dir := writeNights(t, 10, func(n int) []run {
+		return []run{{"page:%d", 1500 - 60*n, 1000, time.Hour}, {"cart:%d", 400 + 60*n, 1000, 0}}
+	})
+	page, _ := exits(t, 0, "trend", dir, "--maxmemory", "2070kb", "--maxmemory-policy", "volatile-lru", "-f", "html")
+	requireText(t, page, "One family crowds out the others", "Writes fail on 2027-01-2", "What cannot be evicted")
+	if strings.Contains(page, "About 0") || strings.Contains(page, `class="number good"`) {
+		t.Error("eviction shows as no growth, or as good news")
+	}
+}
+
+func TestOneRedactedReportHidesTheNamesOfAllNights(t *testing.T) {
+	dir := writeNights(t, 6, func(n int) []run { return append(steady(n), run{"falconwing:%d", 2, 9000, 0}) })
+	redacted := filepath.Join(t.TempDir(), "redacted.json")
+	exits(t, 0, "report", "--redact", nightIn(dir, 2), "-o", redacted)
+	repeated, _ := exits(t, 0, "trend", "--redact", dir, redacted)
+	check(t, os.Remove(nightIn(dir, 2)))
+	if table, _ := exits(t, 0, "trend", dir, redacted); strings.Contains(table+repeated, "falconwing") || strings.Contains(table, "Events") {
+		t.Errorf("got\n%s\n%s", table, repeated)
+	}
+}

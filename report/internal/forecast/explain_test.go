@@ -97,7 +97,7 @@ func trendAt(t *testing.T, o Options, times []time.Time, bytes func(i int) float
 	for i, at := range times {
 		points = append(points, NewPoint(fmt.Sprint(i), at, oneFamily(bytes)(i)))
 	}
-	trend, err := Of(points, o)
+	trend, _, err := Of(points, o)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -175,8 +175,8 @@ func TestVerdicts(t *testing.T) {
 		} else if errors.Is(CheckOutlook(trend), ErrNoVerdict) {
 			got = none
 		}
-		if got != c.want {
-			t.Errorf("%s: %s, with the outlook %s", name, got, trend.Outlook)
+		if got != c.want || warns(trend, report.WarningMixedServers) != slices.Equal(c.times, twice) {
+			t.Errorf("%s: %s, with the outlook %s and the warnings %v", name, got, trend.Outlook, trend.Warnings)
 		}
 	}
 }

@@ -37,7 +37,10 @@ func (h *history) alignPatterns() broader {
 	separator := h.newest().settings.Separator
 	var before []report.Family
 	for _, point := range h.usable {
-		after := h.points[point].families()
+		var after []report.Family
+		for _, r := range h.points[point].rows {
+			after = append(after, r.family())
+		}
 		gone, added := onlyIn(before, after), onlyIn(after, before)
 		if len(before) > 0 && (len(gone)+len(added) > 0 || hasApproximate(before) || hasApproximate(after)) {
 			for _, pair := range family.Align(before, after, separator) {

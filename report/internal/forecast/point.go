@@ -55,20 +55,17 @@ func NewPoint(name string, savedAt time.Time, r *report.Report) *Point {
 	return p
 }
 
-func (p *Point) families() []report.Family {
-	families := make([]report.Family, len(p.rows))
-	for i, r := range p.rows {
-		families[i] = report.Family{Pattern: r.pattern.Value(), Group: r.group, Approximate: r.approximate, Stats: report.Stats{Keys: r.keys, MemoryBytes: r.memoryBytes}}
-		for segment := 0; r.foldedSegments>>segment != 0; segment++ {
-			if r.foldedSegments>>segment&1 != 0 {
-				families[i].FoldedSegments = append(families[i].FoldedSegments, segment)
-			}
+func (r row) family() report.Family {
+	f := report.Family{Pattern: r.pattern.Value(), Group: r.group, Approximate: r.approximate, Stats: report.Stats{Keys: r.keys, MemoryBytes: r.memoryBytes}}
+	for segment := 0; r.foldedSegments>>segment != 0; segment++ {
+		if r.foldedSegments>>segment&1 != 0 {
+			f.FoldedSegments = append(f.FoldedSegments, segment)
 		}
 	}
-	return families
+	return f
 }
 
-// isPartial reports whether a read stopped at damage. Unread append-only commands do not count, since every night has some.
+// isPartial reports whether a read stopped at damage. The commands that an older release left out of an AOF do not count.
 func (p *Point) isPartial() bool {
 	return slices.ContainsFunc(p.warnings, func(w report.Warning) bool { return w.Code == report.WarningPartial })
 }

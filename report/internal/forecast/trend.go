@@ -8,7 +8,7 @@ package forecast
 
 import (
 	"cmp"
-	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -16,31 +16,28 @@ import (
 	"github.com/rdblens/rdblens/report/internal/redact"
 )
 
-// Options choose what a trend forecasts and shows.
+// Options choose what a trend forecasts.
 type Options struct {
 	Limit Limit     // what it leaves open is as the newest report recorded
 	Now   time.Time // for telling stale and misdated backups; may be zero
-	Hide  redact.Level
 }
 
-// Of returns the trend of points, which may be in any order.
-func Of(points []*Point, o Options) (*report.Trend, error) {
-	if len(points) == 0 {
-		return nil, errors.New("a trend needs at least one dump or report")
-	}
+// Of returns the trend of at least one point, in any order, and the data set that they show.
+func Of(points []*Point, o Options) (*report.Trend, redact.DataSet, error) {
 	h, err := newHistory(points, o.Now)
 	if err != nil {
-		return nil, err
+		return nil, redact.DataSet{}, err
 	}
-	t := &report.Trend{SchemaVersion: report.SchemaVersion, Warnings: h.warnings, Settings: h.newest().settings}
+	t := &report.Trend{SchemaVersion: report.SchemaVersion, Settings: h.newest().settings}
 	for i, p := range h.points {
 		t.Points = append(t.Points, p.TrendPoint)
 		t.Points[i].LeftOut = h.leftOut[i]
 	}
-	broader := h.alignPatterns()
-	rename := h.naming(t, o, broader)
+	broader, about := h.alignPatterns(), h.dataSet()
+	rename := naming(t, about, broader)
 	t.Families = h.familiesOf(rename)
 	isMixed := h.warnOfMixedServers(t.Families)
+	t.Warnings = h.warnings
 	data := h.courseOf(func(p *Point) int64 { return p.DataBytes() }, t.Families, isMixed)
 	servers := &report.Report{Settings: h.newest().settings, Sources: o.Limit.Apply(h.newest().sources)}
 	h.describe(t, data, servers)
@@ -59,41 +56,54 @@ func Of(points []*Point, o Options) (*report.Trend, error) {
 			f.BytesPerDay = round(data.growthOf(func(x sample) float64 { return float64(f.MemoryBytes[x.point]) }))
 		}
 	}
-	sortFamilies(t.Families, h.usable[len(h.usable)-1])
-	slices.SortFunc(t.Events, compareEvents)
-	return t, nil
+	Rank(t)
+	return t, about, nil
 }
 
-// naming returns what each pattern is shown as, and hides the names in t's settings likewise.
-// If any point was masked or redacted, all are.
-func (h *history) naming(t *report.Trend, o Options, broader broader) func(pattern report.Pattern) report.Pattern {
-	level := o.Hide
+// dataSet returns what hiding must know of the data. A family counts as it is where it has most keys.
+func (h *history) dataSet() redact.DataSet {
+	d, largest := redact.DataSet{Separator: h.newest().settings.Separator}, map[report.Pattern]row{}
 	for _, p := range h.points {
-		level = max(level, redact.LevelOf(p.settings))
+		d.Hidden = max(d.Hidden, redact.LevelOf(p.settings))
+		for _, r := range p.rows {
+			if pattern := r.pattern.Value(); r.keys >= largest[pattern].keys {
+				largest[pattern] = r
+			}
+		}
 	}
-	if level == redact.Show {
+	for _, pattern := range slices.Sorted(maps.Keys(largest)) {
+		d.Families = append(d.Families, largest[pattern].family())
+	}
+	return d
+}
+
+// naming returns the name under which each pattern is compared. If any saved report
+// hides its names, all points and t's settings must hide as much, or families would seem to come and go.
+func naming(t *report.Trend, all redact.DataSet, broader broader) func(report.Pattern) report.Pattern {
+	lost := all.Hidden
+	if lost == redact.Show {
 		return broader.broadest
 	}
-	// Names that few keys have in common are judged by the newest point. All that it lacks are hidden.
-	newest := redact.DataSet{Families: h.newest().families(), Separator: t.Settings.Separator}
-	t.Settings = *redact.Hide(&t.Settings, level, newest)
-	hide := redact.Patterns(level, newest)
-	shown := map[report.Pattern]report.Pattern{}
-	return func(pattern report.Pattern) report.Pattern {
-		if _, known := shown[pattern]; !known {
-			shown[pattern] = hide(broader.broadest(pattern))
-		}
-		return shown[pattern]
+	all.Hidden = redact.Show
+	t.Settings = *redact.Hide(&t.Settings, lost, all)
+	hide, shown := redact.Patterns(lost, all), map[report.Pattern]report.Pattern{}
+	for _, f := range all.Families {
+		shown[f.Pattern] = hide(broader.broadest(f.Pattern))
 	}
+	return func(pattern report.Pattern) report.Pattern { return shown[pattern] }
 }
 
-func sortFamilies(families []report.TrendFamily, newest int) {
-	slices.SortFunc(families, func(a, b report.TrendFamily) int {
+// Rank puts the families and events of a trend in their order. It sums families whose names are hidden alike.
+func Rank(t *report.Trend) {
+	t.Families = report.SumAlike(t.Families, func(f *report.TrendFamily) report.Pattern { return f.Pattern }, (*report.TrendFamily).Add)
+	newest := slices.IndexFunc(t.Points, func(p report.TrendPoint) bool { return p.SavedAt.Equal(t.MeasuredTo) })
+	slices.SortFunc(t.Families, func(a, b report.TrendFamily) int {
 		return cmp.Or(
 			cmp.Compare(max(b.BytesPerDay, -b.BytesPerDay), max(a.BytesPerDay, -a.BytesPerDay)),
 			cmp.Compare(b.MemoryBytes[newest], a.MemoryBytes[newest]),
 			cmp.Compare(a.Pattern, b.Pattern))
 	})
+	slices.SortFunc(t.Events, compareEvents)
 }
 
 // compareEvents puts the whole data set before the families of the same time, and those by size.

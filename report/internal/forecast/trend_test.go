@@ -35,7 +35,7 @@ func trendOf(t *testing.T, nights int, limit int64, reports func(n int) *report.
 			points = append(points, NewPoint(fmt.Sprint(n), night(n), r))
 		}
 	}
-	trend, err := Of(points, Options{Limit: Limit{Bytes: limit}})
+	trend, _, err := Of(points, Options{Limit: Limit{Bytes: limit}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -17,7 +17,8 @@ type timeline struct {
 	Sizes, Days    []tick
 	Limit          *tick // nil if there is none, or it lies far above
 	Caption        string
-	Line, Range    string // the points of the forecast
+	Forecast       string // its name
+	Line, Range    string // and its points
 	Full           *tick
 	Marks, Columns []hint
 	Events, Failed bool // there are such marks
@@ -71,10 +72,10 @@ func newTimeline(from *view.Timeline) *timeline {
 	if f := from.Forecast; f != nil {
 		now := from.Times[len(from.Times)-1]
 		start := a.point(now, float64(f.Start))
-		t.Line = start + " " + a.point(a.end, forecastAt(from, f.PerDay, a.end))
+		t.Forecast, t.Line = f.Name, start+" "+a.point(a.end, forecastAt(from, f.PerDay, a.end))
 		t.Range = start + " " + a.point(a.end, forecastAt(from, f.High, a.end)) + " " + a.point(a.end, forecastAt(from, f.Low, a.end))
-		if f.FullAt != nil && t.Limit != nil && !f.FullAt.After(a.end) {
-			t.Full = &tick{At: a.x(*f.FullAt), Text: text.Day(*f.FullAt)}
+		if f.At != nil && t.Limit != nil && !f.At.After(a.end) {
+			t.Full = &tick{At: a.x(*f.At), Text: f.Outcome + " on " + text.Day(*f.At)}
 		}
 	}
 	for _, mark := range from.Marks {
@@ -113,8 +114,8 @@ func axesOf(t *view.Timeline, highest float64) axes {
 	if f := t.Forecast; f != nil {
 		length := now.Sub(a.start)
 		a.end = now.Add(length / 3)
-		if f.FullAt != nil && f.FullAt.Sub(now)/farthest <= length {
-			a.end = f.FullAt.Add(f.FullAt.Sub(a.start) / 10)
+		if f.At != nil && f.At.Sub(now)/farthest <= length {
+			a.end = f.At.Add(f.At.Sub(a.start) / 10)
 		}
 		a.top = max(a.top, forecastAt(t, f.PerDay, a.end))
 	}
@@ -181,4 +182,48 @@ func sparkPoints(heights []float64) string {
 		points[i] = fmt.Sprintf("%d,%.0f", 100*i/max(1, len(heights)-1), 100*(1-height))
 	}
 	return strings.Join(points, " ")
+}
+
+const mostTicks = 7
+
+// sizeTicks fall on round numbers of one binary unit.
+func sizeTicks(a axes) (ticks []tick) {
+	names := []string{"B", "KiB", "MiB", "GiB", "TiB", "PiB"}
+	power := min(int(math.Log2(max(1, a.top/2))/10), len(names)-1)
+	unit := math.Pow(1024, float64(power))
+	step := 0.5
+	for i := 0; a.top/unit/step >= mostTicks-1 || step*unit < 1; i++ {
+		step *= []float64{2, 2, 2.5}[i%3]
+	}
+	for n := 0.0; n*unit <= a.top; n += step {
+		ticks = append(ticks, tick{At: a.y(n * unit), Text: fmt.Sprintf("%g %s", n, names[power])})
+	}
+	ticks[0].Text = "0"
+	return ticks
+}
+
+// dayTicks fall on whole hours or months, or on the hour of the first backup, which a late one would otherwise show under the next day.
+func dayTicks(a axes) (ticks []tick) {
+	const day, month = 24 * time.Hour, 30 * 24 * time.Hour
+	length := a.end.Sub(a.start)
+	step := time.Hour
+	for _, longer := range []time.Duration{3 * time.Hour, 6 * time.Hour, 12 * time.Hour, day, 2 * day, 3 * day, 7 * day, 14 * day, month, 3 * month, 6 * month, 12 * month, 60 * month} {
+		if length/step > mostTicks {
+			step = longer
+		}
+	}
+	at, layout := a.start, "Jan 2"
+	next := func() time.Time { return at.Add(step) }
+	if step >= month {
+		at, layout = time.Date(a.start.Year(), time.January, 1, 0, 0, 0, 0, time.UTC), "Jan 2006"
+		next = func() time.Time { return at.AddDate(0, int(step/month), 0) }
+	} else if step < day {
+		at, layout = at.Truncate(step), "Jan 2 15:04"
+	}
+	for ; a.x(at) <= 97; at = next() { // a label any further would stick out
+		if !at.Before(a.start) {
+			ticks = append(ticks, tick{At: a.x(at), Text: at.Format(layout), Minor: len(ticks)%2 == 1})
+		}
+	}
+	return ticks
 }

@@ -162,7 +162,7 @@ var shapeDetails = map[report.Shape]string{
 
 // change words the chief change of an explanation, as a clause.
 func (b *trendBuilder) change(e *report.Explanation) string {
-	size := text.Bytes(abs(e.Bytes))
+	size := text.Bytes(abs(e.Bytes)) // a fit, which differs a little from the figures of any two points
 	switch e.Shape {
 	case report.ShapeBend:
 		before := e.BytesPerDay - int64(float64(e.Bytes)*float64(day)/float64(e.To.Sub(e.From)))
@@ -171,11 +171,11 @@ func (b *trendBuilder) change(e *report.Explanation) string {
 		}
 		return "the rate changed on " + b.when(e.From) + ", from " + signed(before) + " a day"
 	case report.ShapeEnded:
-		return "the data " + bySign(e.Bytes, "rose", "fell") + " by " + size + " from " + b.when(e.From) + " to " + b.when(e.To)
+		return "the data " + bySign(e.Bytes, "rose", "fell") + " by about " + size + " from " + b.when(e.From) + " to " + b.when(e.To)
 	case report.ShapeRecurring:
 		return "the data " + bySign(e.Bytes, "jumps", "drops") + " by up to " + size + " at a time"
 	default:
-		return "the data " + bySign(e.Bytes, "jumped", "dropped") + " by " + size + " on " + b.when(e.To)
+		return "the data " + bySign(e.Bytes, "jumped", "dropped") + " by about " + size + " on " + b.when(e.To)
 	}
 }
 
@@ -190,8 +190,12 @@ func (b *trendBuilder) driver() Notes {
 		return nil
 	}
 	f := alike[0]
+	headline := "One family makes " + text.Share(abs(f.BytesPerDay), abs(b.sum(alike).BytesPerDay)) + " of the " + bySign(direction, "growth", "fall")
+	if direction > 0 && b.isEvicting() {
+		headline = "One family crowds out the others"
+	}
 	return Notes{{
-		Headline: "One family makes " + text.Share(abs(f.BytesPerDay), abs(b.sum(alike).BytesPerDay)) + " of the " + bySign(direction, "growth", "fall"),
+		Headline: headline,
 		Detail: text.Say().Name(string(f.Pattern)).
 			Then(bySign(direction, " gains ", " loses "), text.Bytes(abs(f.BytesPerDay)), " a day, and holds ", text.Bytes(f.MemoryBytes[b.newest()]), "."),
 	}}

@@ -119,13 +119,19 @@ func (b *trendBuilder) summary() Summary {
 	}
 	if r := b.BytesPerDayRange; r != nil {
 		growth.Figure, growth.Note = signed(b.BytesPerDay), signed(r.Low)+" to "+signed(r.High)
-		if b.Outlook == report.OutlookFlat {
-			growth.Figure = "About 0"
-		}
-		if b.Outlook == report.OutlookUnknown {
+		switch {
+		case b.isEvicting() && b.Eviction.WritesFailAt != nil:
+			growth.Figure, growth.Note = signed(b.Eviction.BytesPerDay), "in what cannot be evicted"
+			s.Details = append(s.Details, growth.Figure+" a day "+growth.Note)
+		case b.isEvicting() && b.Outlook == report.OutlookFlat:
+			growth.Figure, growth.Note = "Hidden", "eviction keeps the data level"
+		case b.Outlook == report.OutlookUnknown:
 			growth.Figure = "Unknown"
 			s.Details = append(s.Details, growth.Note+" a day")
-		} else {
+		case b.Outlook == report.OutlookFlat:
+			growth.Figure = "About 0"
+			fallthrough
+		default:
 			s.Details = append(s.Details, growth.Figure+" a day ("+growth.Note+")")
 		}
 	} else if b.warning(report.WarningMixedServers) {
@@ -134,7 +140,9 @@ func (b *trendBuilder) summary() Summary {
 	used := Tile{Label: "Used", Figure: text.Bytes(newest.DataBytes() + b.FixedBytes), Note: "no limit is known"}
 	if c := b.Capacity; c != nil {
 		used.Figure, used.Note = text.Share(c.UsedBytes, c.MaxMemoryBytes), text.Bytes(c.UsedBytes)+" of "+text.Bytes(c.MaxMemoryBytes)
-		used.Tone = ToneOf(insight.CapacitySeverity(c))
+		if tone := ToneOf(insight.CapacitySeverity(c)); tone != Good { // room today is no good news if it is gone next week
+			used.Tone = tone
+		}
 		if c.UsedBytes < newest.DataBytes() {
 			used.Note += " on the fullest shard"
 		}

@@ -34,6 +34,8 @@ func (b *trendBuilder) families() Section {
 			perDay = Cell{Text: string(report.EventGone), Tone: Muted}
 		case abs(f.BytesPerDay)*slightDays < b.DataBytes || b.isNoise(f):
 			perDay.Tone = Muted
+		case f.BytesPerDay < 0 && b.isEvicting():
+			perDay.Tone = Plain // this fall is no saving
 		}
 		return []Cell{perDay, history, first, now}
 	}
@@ -45,12 +47,10 @@ func (b *trendBuilder) families() Section {
 		t.Add(string(tables.Pattern), cells(tables)...)
 	}
 	t.AddRemainder(int64(len(rest)), "family", "families", cells(b.sum(rest))...)
-	section := t.Section("Families", "the fastest change first")
 	if b.Outlook == report.OutlookUnknown {
-		section.Aside = ""
+		return linked("Families", t.Section("Families", ""))
 	}
-	section.Link = "Families"
-	return section
+	return linked("Families", t.Section("Families", "the fastest change first"))
 }
 
 // isNoise reports whether a family's change is within the range of a level whole.
@@ -73,11 +73,8 @@ func (b *trendBuilder) memoryOf(f report.TrendFamily) []int64 {
 
 func (b *trendBuilder) sum(families []report.TrendFamily) report.TrendFamily {
 	sum := report.TrendFamily{MemoryBytes: make([]int64, len(b.Points))}
-	for _, f := range families {
-		sum.BytesPerDay += f.BytesPerDay
-		for i, bytes := range f.MemoryBytes {
-			sum.MemoryBytes[i] += bytes
-		}
+	for i := range families {
+		sum.Add(&families[i])
 	}
 	return sum
 }
@@ -94,12 +91,11 @@ func (b *trendBuilder) events() Section {
 		}
 		t.Add(trendSubject(e), Cell{Text: b.when(e.SavedAt), Value: e.SavedAt.Unix()}, kind, change, Bytes(e.BeforeBytes), Bytes(e.AfterBytes))
 	}
-	section := t.Section("Events", "the newest first")
+	aside := "the newest first"
 	if len(shown) < len(b.Events) {
-		section.Aside = "the " + text.Count(int64(len(shown))) + " largest of " + text.Count(int64(len(b.Events))) + ", the newest first"
+		aside = "the " + text.Count(int64(len(shown))) + " largest of " + text.Count(int64(len(b.Events))) + ", " + aside
 	}
-	section.Link = "Events"
-	return section
+	return linked("Events", t.Section("Events", aside))
 }
 
 // largestEvents returns the newest first.
@@ -145,7 +141,5 @@ func (b *trendBuilder) points() Section {
 			Cell{Text: b.when(p.SavedAt), Value: p.SavedAt.Unix()}, Bytes(p.DataBytes()), Count(p.Totals.Keys))
 	}
 	t.AddRemainder(int64(earlier), "point", "points")
-	section := t.Section("Points", "the newest first")
-	section.Link = "Points"
-	return section
+	return linked("Points", t.Section("Points", "the newest first"))
 }

@@ -3,6 +3,7 @@ package view
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/text"
@@ -20,9 +21,18 @@ func (b *trendBuilder) timeline() Section {
 		}
 	}
 	if r := b.BytesPerDayRange; r != nil && !b.IsFull() && !b.isEvicting() {
-		t.Forecast = &Forecast{Start: b.DataBytes + b.FixedBytes, PerDay: b.BytesPerDay, Low: r.Low, High: r.High, FullAt: b.FullAt}
+		t.Forecast = &Forecast{
+			Name: "Forecast, and its range", Start: b.DataBytes + b.FixedBytes, PerDay: b.BytesPerDay, Low: r.Low, High: r.High,
+			Outcome: "Full", At: b.FullAt,
+		}
 		if b.Outlook == report.OutlookFlat || b.Outlook == report.OutlookUnknown {
 			t.Forecast.PerDay = 0
+		}
+	} else if e := b.Eviction; b.isEvicting() && e.WritesFailAt != nil && !e.WritesFail {
+		start := t.Limit - int64(float64(e.BytesPerDay)*float64(e.WritesFailAt.Sub(b.MeasuredTo))/float64(day))
+		t.Forecast = &Forecast{
+			Name: "What cannot be evicted", Start: start, PerDay: e.BytesPerDay, Low: e.BytesPerDay, High: e.BytesPerDay,
+			Outcome: "Writes fail", At: e.WritesFailAt,
 		}
 	}
 	return Section{Title: "Memory by family", Aside: "point at the chart for the figures of a day", Link: "Chart", Blocks: []Block{t}}
@@ -66,3 +76,49 @@ func (b *trendBuilder) marks() (marks []Mark) {
 	}
 	return marks
 }
+
+// A Timeline is a chart of stacked sizes over time, which only a page draws.
+type Timeline struct {
+	Times   []time.Time // ascending; at least two
+	Bands   []Band      // from the bottom up
+	Limit   int64       // a line across the chart, or 0
+	Caption string      // of the limit
+	// Forecast carries a size on from the last time. It may be nil.
+	Forecast *Forecast
+	Marks    []Mark
+}
+
+// A Band is one size at each of a timeline's times.
+type Band struct {
+	Name  string
+	Kind  BandKind
+	Bytes []int64
+}
+
+// A BandKind says how much a band stands out.
+type BandKind uint8
+
+// The kinds. A Named band has a name from the data, and a colour of its own.
+const (
+	Named BandKind = iota
+	Rest
+	Overhead
+)
+
+// A Forecast is a straight line, inside a widening range.
+type Forecast struct {
+	Name              string
+	Start             int64 // in bytes
+	PerDay, Low, High int64
+	Outcome           string     // of reaching the limit
+	At                *time.Time // when it does, or nil
+}
+
+// A Mark flags a time on a timeline.
+type Mark struct {
+	At     time.Time
+	Failed bool // a backup did, so the time is not among the timeline's
+	Lines  []string
+}
+
+func (*Timeline) block() {}
