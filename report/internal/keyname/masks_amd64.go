@@ -4,9 +4,13 @@ package keyname
 
 import "golang.org/x/sys/cpu"
 
-var hasFastMasks = cpu.X86.HasAVX2
+func (m *masks) fill(name []byte, separator byte) {
+	if cpu.X86.HasAVX2 {
+		fillMasks(m, (*[maskBytes]byte)(name[:maskBytes]), separator)
+	} else {
+		m.fillGeneric(name, separator)
+	}
+}
 
-// fillMasks makes m the masks of text.
-//
 //go:noescape
 func fillMasks(m *masks, text *[maskBytes]byte, separator byte)

@@ -2,7 +2,4 @@
 
 package keyname
 
-// Without vector instructions, masks would cost more than they save.
-const hasFastMasks = false
-
-func fillMasks(*masks, *[maskBytes]byte, byte) {}
+func (m *masks) fill(name []byte, separator byte) { m.fillGeneric(name, separator) }

@@ -21,9 +21,6 @@ func checkMasks(t *testing.T, name []byte, separator string, depth int) bool {
 }
 
 func TestMasksAgreesWithTheRules(t *testing.T) {
-	if !hasFastMasks {
-		t.Skip("this build makes no masks")
-	}
 	const small, capitals, digits, hex = "abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789", "0123456789abcdef"
 	random := rand.New(rand.NewPCG(1, 2))
 	draw := func(name []byte, alphabet string, n int) []byte {

@@ -27,7 +27,7 @@ type Scanner struct {
 	separator []byte
 	depth     int // the most segments to keep
 
-	useMasks bool // the processor and the separator allow the shortcut
+	useMasks bool // the separator allows the shortcut
 	masks    masks
 	buffer   [ScanRoom]byte
 	marked   []byte // the last name that had an address or a binary identifier, with its marks
@@ -38,7 +38,7 @@ type Scanner struct {
 func NewScanner(separator string, depth int) Scanner {
 	return Scanner{
 		separator: []byte(separator), depth: min(cmp.Or(depth, MaxSegments), MaxSegments),
-		useMasks: hasFastMasks && len(separator) == 1 && Classes[separator[0]] == Punctuation,
+		useMasks: len(separator) == 1 && Classes[separator[0]] == Punctuation,
 	}
 }
 
@@ -49,7 +49,7 @@ func (s *Scanner) ShapeOf(name []byte) ([]byte, SegmentSet) { return s.Scan(s.bu
 // least ScanRoom. It also returns the segments in which an identifier spans the separator.
 func (s *Scanner) Scan(buffer, name []byte) ([]byte, SegmentSet) {
 	if s.useMasks && len(name) < maskBytes && cap(name) >= maskBytes {
-		fillMasks(&s.masks, (*[maskBytes]byte)(name[:maskBytes]), s.separator[0])
+		s.masks.fill(name, s.separator[0])
 		if shape := s.masks.shape(buffer, name, s.depth); shape != nil {
 			return shape, 0
 		}

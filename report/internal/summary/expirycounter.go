@@ -39,8 +39,8 @@ type ExpiryCounter struct {
 	clockSecond int64
 	counts      [sets][slotsPerSet]count
 	// late has a bit for each slot whose second may have been counted and dropped before.
-	late    [sets]uint8
-	fetched uint32 // only keeps the compiler from dropping the loads of Commit
+	late [sets]uint8
+	zero uint32 // which the compiler cannot know
 
 	sample      []sampledKey
 	highestDraw uint64 // that can still enter the sample
@@ -85,9 +85,10 @@ func drawOf(offset int64) uint64 {
 
 // Commit empties b into c.
 func (c *ExpiryCounter) Commit(b *ExpiryBatch) {
-	// This loop is so short that the processor fetches many sets at once. Nearly each is a cache miss.
+	// This loop is so short that the processor fetches many sets at once. Nearly each is in another
+	// core's cache, and a load would leave it to be fetched again for writing.
 	for _, key := range b.keys {
-		c.fetched += c.counts[uint32(key.second)%sets][0].keys
+		c.counts[uint32(key.second)%sets][0].keys += c.zero
 	}
 	for _, key := range b.keys {
 		c.add(key)
