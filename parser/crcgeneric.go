@@ -28,7 +28,7 @@ func updateCRCGeneric(crc uint64, p []byte) uint64 {
 		n := min(len(p)-crcReach, crcChunk) &^ 15
 		for i := 0; i < n; i += 16 {
 			const at, next = crcReach, crcReach + 8
-			r, in := (*[crcReach + 16]byte)(removed[i:]), (*[16]byte)(p[i:])
+			r, in := (*[crcReach + 16]byte)(removed[i:i+crcReach+16:i+crcReach+16]), block(p, i)
 			binary.LittleEndian.PutUint64(r[at:], word(in[:])^word(r[:])^
 				word(r[at-crcGap1:])^word(r[at-crcGap2:])^word(r[at-crcGap3:])^word(r[at-crcGap4:])^word(r[at-crcGap5:])^word(r[at-crcGap6:]))
 			binary.LittleEndian.PutUint64(r[next:], word(in[8:])^word(r[8:])^

@@ -29,20 +29,23 @@ func mayExpand(packed, plain int64) bool {
 // overwrite the excess. For that, dst needs lzfSpill bytes past limit, and src a
 // capacity of slack past its length.
 func expandLZFGeneric(dst []byte, at, limit int, src []byte) (end, used int, ok bool) {
-	padded := src[:len(src)+slack]
+	// With every length and capacity spelt out, the compiler keeps few of them in registers, and masks no pointer.
+	padded := src[: len(src)+slack : len(src)+slack]
+	dst = dst[: limit+lzfSpill : limit+lzfSpill]
 	for at < limit {
 		// Whether a literal or a copy comes next is a coin toss, so each turn does both, and the literal may be empty.
-		op := (*[maxLZFOp + 3]byte)(padded[used:])
+		op := (*[maxLZFOp]byte)(padded[used : used+maxLZFOp : used+maxLZFOp])
 		isLiteral := (int(op[0]) - 32) >> 63 // all ones, or 0
 		size := (int(op[0]) + 2) & isLiteral
 		if used+size > len(src) {
 			break
 		}
-		out := (*[32]byte)(dst[at:])
-		*(*[16]byte)(out[:]), *(*[16]byte)(out[16:]) = [16]byte(op[1:]), [16]byte(op[17:])
+		out := (*[32]byte)(dst[at : at+32 : at+32])
+		*(*[16]byte)(out[:]) = [16]byte(op[1:])
+		*(*[16]byte)(out[16:]) = [16]byte(op[17:])
 		at, used = at+size+isLiteral, used+size
 
-		back := (*[3]byte)(padded[used:])
+		back := (*[3]byte)(padded[used : used+3 : used+3])
 		if back[0] < 32 || at >= limit {
 			continue
 		}
@@ -55,7 +58,7 @@ func expandLZFGeneric(dst []byte, at, limit int, src []byte) (end, used int, ok 
 		if distance > at {
 			return at, used, false
 		}
-		*(*[16]byte)(dst[at:]) = [16]byte(dst[at-distance:])
+		*block(dst, at) = *block(dst, at-distance)
 		if length > min(distance, 16) {
 			copyBack(dst, at, distance, length)
 		}
@@ -64,11 +67,13 @@ func expandLZFGeneric(dst []byte, at, limit int, src []byte) (end, used int, ok 
 	return at, used, true
 }
 
+func block(p []byte, at int) *[16]byte { return (*[16]byte)(p[at : at+16 : at+16]) }
+
 // copyBack finishes a copy that one block did not.
 func copyBack(dst []byte, at, distance, length int) {
 	if distance >= 16 {
 		for i := at + 16; i < at+length; i += 16 {
-			*(*[16]byte)(dst[i:]) = [16]byte(dst[i-distance:])
+			*block(dst, i) = *block(dst, i-distance)
 		}
 		return
 	}
