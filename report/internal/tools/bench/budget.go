@@ -4,7 +4,6 @@ package main
 
 import (
 	"bufio"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +13,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/rdblens/rdblens/report/internal/encode"
 
 	"github.com/klauspost/compress/zstd"
 )
@@ -29,6 +30,11 @@ func (b *bench) budget(dumps []dump) (string, error) {
 		err = errors.Join(err,
 			writeDump(tenants[shard], tenantNames(shard), 20, unchanged),
 			writeDump(longShards[shard], numberedNames(fmt.Sprint("shard:", shard), 150_000, 0), 1000, withLongWindow))
+	}
+	var small []string
+	for shard := range 400 {
+		small = append(small, b.path("small", shard))
+		err = errors.Join(err, writeDump(small[shard], numberedNames(fmt.Sprint("shard:", shard), 2000, 0), 200, unchanged))
 	}
 	huge, long := b.path("huge", 0), b.path("names", 0)
 	err = errors.Join(err, writeDump(huge, numberedNames("\xff", 12, 16_000_000), 1, unchanged), writeDump(long, numberedNames("url", 40_000, 8000), 1, unchanged))
@@ -51,6 +57,7 @@ func (b *bench) budget(dumps []dump) (string, error) {
 		{"export -f resp", "giant", giant, forADump},
 		{"report -f json", "six shards of 20,000 tenants", tenants, forShards},
 		{"advise -f json", "the same", tenants, forShards},
+		{"advise -f json", "400 small shards", small, forShards},
 		{"report -f json", "six shards from `zstd --long`", longShards, forShards + " and a window of 128"},
 		{"keys -f jsonl", "twelve binary names of 16 MB", []string{huge}, forADump + " and the names"},
 		{"keys -f parquet", "the same", []string{huge}, forADump + " and the names"},
@@ -59,7 +66,7 @@ func (b *bench) budget(dumps []dump) (string, error) {
 		if err := forgetPeakMemory(); err != nil {
 			return "", err
 		}
-		peak, err := program(2, slices.Concat([]string{"env", "GOMAXPROCS=16", b.rdblens}, strings.Fields(c.command), c.paths)...)()
+		peak, err := program(slices.Concat([]string{"env", "GOMAXPROCS=16", b.rdblens}, strings.Fields(c.command), c.paths)...)()
 		if err != nil {
 			return "", err
 		}
@@ -100,7 +107,8 @@ func numberedNames(prefix string, count, padding int) iter.Seq[string] {
 
 // writeDump writes a dump of strings with no checksum, through a compressor.
 func writeDump(path string, names iter.Seq[string], valueBytes int, compress func(io.WriteCloser) (io.WriteCloser, error)) error {
-	const header, trailer, length32 = "REDIS0011", "\xff\x00\x00\x00\x00\x00\x00\x00\x00", 0x80
+	const typeString = 0
+	const header, trailer = "REDIS0011", "\xff\x00\x00\x00\x00\x00\x00\x00\x00"
 	file, err := os.Create(path)
 	if err != nil {
 		return err
@@ -113,11 +121,7 @@ func writeDump(path string, names iter.Seq[string], valueBytes int, compress fun
 	w, value := bufio.NewWriter(compressed), strings.Repeat("v", valueBytes)
 	w.WriteString(header)
 	for name := range names {
-		w.WriteByte(0)
-		for _, text := range []string{name, value} {
-			w.Write(binary.BigEndian.AppendUint32([]byte{length32}, uint32(len(text))))
-			w.WriteString(text)
-		}
+		w.Write(encode.Text(encode.Text([]byte{typeString}, name), value))
 	}
 	w.WriteString(trailer)
 	return errors.Join(w.Flush(), compressed.Close())

@@ -13,7 +13,7 @@ import (
 
 // logs measures the replay of an AOF beside a server's load of it.
 func (b *bench) logs(dumps []dump) (string, error) {
-	t := newTable("The report on an AOF, on two cores", "Log", "Size", "Time", "Peak memory, of 256 MiB", "`redis-server` loads it in", "Ratio")
+	t := newTable("The report on an AOF", "Log", "Size", "Time", "Peak memory, of 256 MiB", "`redis-server` loads it in", "Ratio")
 	for _, log := range []struct {
 		name     string
 		commands testserver.Workload
@@ -33,7 +33,7 @@ func (b *bench) logs(dumps []dump) (string, error) {
 			return 0, err
 		}
 		stop := func() (int64, error) { return 0, server.Close() } // which is not a part of the load
-		r, err := b.race(program(2, b.rdblens, "report", "-f", "json", folder), load, stop)
+		r, err := b.race(program(b.rdblens, "report", "-f", "json", folder), load, stop)
 		if err := errors.Join(err, os.RemoveAll(folder)); err != nil {
 			return "", err
 		}

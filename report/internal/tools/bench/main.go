@@ -22,8 +22,8 @@ type bench struct {
 	rounds int
 	only   []string // the sections to measure; none for all
 
-	scratch                 string
-	rdblens, peer, checkRDB string // programs
+	scratch                           string
+	rdblens, portable, peer, checkRDB string // programs
 }
 
 func main() {
@@ -84,14 +84,12 @@ func (b *bench) sections() []section {
 	return []section{
 		{"setting", b.setting},
 		{"reports", b.reports},
+		{"targets", b.targets},
 		{"commands", b.commands},
-		{"contents", b.contents},
 		{"logs", b.logs},
-		{"policies", b.policies},
 		{"trends", b.trends},
 		{"budget", b.budget},
 		{"scaling", b.scaling},
-		{"stages", b.stages},
 		{"compression", b.compression},
 	}
 }

@@ -14,11 +14,11 @@ import (
 // A contestant is something to time. It returns its peak resident memory, if it knows.
 type contestant func() (peakBytes int64, err error)
 
-// program runs a command on so many cores, and discards its output.
-func program(cores int, command ...string) contestant {
+// program runs a command on two cores, and discards its output.
+func program(command ...string) contestant {
 	return func() (int64, error) {
 		var stderr strings.Builder
-		cmd := exec.Command("taskset", append([]string{"-c", fmt.Sprintf("0-%d", cores-1)}, command...)...)
+		cmd := exec.Command("taskset", append([]string{"-c", "0,1"}, command...)...)
 		cmd.Stderr = &stderr
 		// rdblens check exits with 1 for its findings.
 		if err := cmd.Run(); err != nil && (cmd.ProcessState.ExitCode() != 1 || !slices.Contains(command, "check")) {

@@ -71,9 +71,11 @@ func (b *bench) build() error {
 		return err
 	}
 	b.rdblens, b.peer, b.checkRDB = filepath.Join(b.scratch, "rdblens"), filepath.Join(b.scratch, "rdb"), programs.CheckRDB
+	b.portable = b.rdblens + "-purego"
 	// The peer's command needs modules that ours does not, so it gets a module of its own.
 	return errors.Join(
 		goTool(".", "build", "-o", b.rdblens, "./cmd/rdblens"),
+		goTool(".", "build", "-o", b.portable, "-tags", "purego", "./cmd/rdblens"),
 		goTool(b.scratch, "mod", "init", "peer"),
 		goTool(b.scratch, "get", peerModule+"@"+peerVersion),
 		goTool(b.scratch, "build", "-o", b.peer, peerModule))

@@ -10,12 +10,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
-	"path/filepath"
-	"regexp"
 	"runtime/pprof"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -29,8 +24,6 @@ type profiledRun struct {
 	dump     dump
 	duration time.Duration
 }
-
-func reportRun(d dump) profiledRun { return profiledRun{"report -f json", d, 8 * time.Second} }
 
 func (r profiledRun) repeat() error {
 	args := append(strings.Fields(r.command), r.dump.path)
@@ -66,13 +59,16 @@ func writeProfile(path string, runs ...profiledRun) (err error) {
 func writePGO(path string, dumps []dump) error {
 	var runs []profiledRun
 	for _, d := range dumps {
-		runs = append(runs, reportRun(d))
+		runs = append(runs, profiledRun{"report -f json", d, 8 * time.Second})
 	}
 	for _, c := range otherCommands {
 		runs = append(runs, profiledRun{c.command, named(dumps, c.dump), time.Second})
 	}
 	mixed := named(dumps, "mixed")
-	runs = append(runs, profiledRun{"keys --contains " + soughtText, mixed, time.Second}, profiledRun{"diff --keys " + mixed.path, mixed, time.Second})
+	for _, command := range []string{"advise -f json", "keys --contains " + soughtText, "diff --keys " + mixed.path} {
+		runs = append(runs, profiledRun{command, mixed, 2 * time.Second})
+	}
+	runs = append(runs, profiledRun{"plan expire --ttl 1d --no-ttl", named(dumps, "tiny"), time.Second})
 	if err := writeProfile(path, runs...); err != nil {
 		return err
 	}
@@ -92,65 +88,4 @@ func writePGO(path string, dumps []dump) error {
 	}
 	// A blank of the same length keeps the encoding valid.
 	return os.WriteFile(path, bytes.ReplaceAll(profile, []byte(self), bytes.Repeat([]byte("_"), len(self))), 0o666)
-}
-
-// A stage is a part of the work, told by the names of its functions.
-type stage struct {
-	name      string
-	functions *regexp.Regexp
-}
-
-// The first stage to match takes a function.
-var stages = []stage{
-	{"Reading the file", regexp.MustCompile(`syscall`)},
-	{"Checksum", regexp.MustCompile(`parser\..*CRC`)},
-	{"LZF", regexp.MustCompile(`parser\..*LZF`)},
-	{"Other decoding", regexp.MustCompile(`/parser\.`)},
-	{"Memory model", regexp.MustCompile(`/memory\.`)},
-	{"Families", regexp.MustCompile(`/(family|keyshape|keypattern)\.`)},
-	{"Sums and rankings", regexp.MustCompile(`/(scan|summary|expiry|backlog|analyze|report)\.`)},
-	{"Runtime and libraries", regexp.MustCompile(``)},
-}
-
-// stages tabulates where the processor's time goes.
-func (b *bench) stages(dumps []dump) (string, error) {
-	headings, rows := []string{"Stage"}, make([][]string, len(stages))
-	for _, d := range dumps {
-		shares, err := stageShares(filepath.Join(b.scratch, "profile"), d)
-		if err != nil {
-			return "", err
-		}
-		headings = append(headings, d.Name)
-		for i, share := range shares {
-			rows[i] = append(rows[i], fmt.Sprintf("%.0f%%", share))
-		}
-	}
-	t := newTable("Where the processor's time goes", headings...)
-	for i, s := range stages {
-		t.row(append([]string{s.name}, rows[i]...)...)
-	}
-	return t.String(), nil
-}
-
-// profileRow is a line of pprof -top. It captures a function's own share, and its name.
-var profileRow = regexp.MustCompile(`^\s*\S+\s+([\d.]+)%\s+\S+%\s+\S+\s+\S+%\s+(.*)`)
-
-func stageShares(profile string, d dump) ([]float64, error) {
-	if err := writeProfile(profile, reportRun(d)); err != nil {
-		return nil, err
-	}
-	// A hidden function's time goes to its caller.
-	top, err := exec.Command("go", "tool", "pprof", "-top", "-nodefraction=0",
-		`-hide=^(bytes|slices|encoding/binary|math/bits|.*/padded\.|hash/|internal/bytealg|internal/runtime/maps|runtime\.(mem|map)|memeq|cmpbody|aeshash|indexbyte)`, profile).Output()
-	if err != nil {
-		return nil, fmt.Errorf("go tool pprof: %w", err)
-	}
-	shares := make([]float64, len(stages))
-	for line := range strings.Lines(string(top)) {
-		if row := profileRow.FindStringSubmatch(line); row != nil {
-			share, _ := strconv.ParseFloat(row[1], 64) // the pattern admits only a number
-			shares[slices.IndexFunc(stages, func(s stage) bool { return s.functions.MatchString(row[2]) })] += share
-		}
-	}
-	return shares, nil
 }

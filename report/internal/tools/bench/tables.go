@@ -33,8 +33,8 @@ func named(dumps []dump, name string) dump {
 	return dumps[slices.IndexFunc(dumps, func(d dump) bool { return d.Name == name })]
 }
 
-func (b *bench) report(cores int, path string) contestant {
-	return program(cores, b.rdblens, "report", "-f", "json", path)
+func (b *bench) report(path string) contestant {
+	return program(b.rdblens, "report", "-f", "json", path)
 }
 
 // setting describes the machine and the dumps.
@@ -57,19 +57,15 @@ func (b *bench) setting(dumps []dump) (string, error) {
 }
 
 func (b *bench) reports(dumps []dump) (string, error) {
-	t := newTable("The full report", "Dump", "Cores", "Time", "Faster than the peer", "Faster than `redis-check-rdb`",
-		"Peak memory", "The peer's", "`redis-check-rdb`'s")
+	t := newTable("The full report", "Dump", "Time", "Faster than the peer", "Target", "Faster than `redis-check-rdb`", "Peak memory", "The peer's")
+	targets := map[string]string{"mixed": "12×", "tiny": "12×", "giant": "65×", "wild": "4×"}
 	for _, d := range dumps {
-		for _, cores := range []int{2, 1} {
-			r, err := b.race(b.report(cores, d.path),
-				program(cores, b.peer, "-c", "bigkey", "-n", "100", "-o", os.DevNull, d.path),
-				program(cores, b.checkRDB, d.path))
-			if err != nil {
-				return "", err
-			}
-			ours, peer, check := r[0], r[1], r[2]
-			t.row(d.Name, fmt.Sprint(cores), ours.time(), times(peer.over(ours)), times(check.over(ours)), ours.memory(), peer.memory(), check.memory())
+		r, err := b.race(b.report(d.path), program(b.peer, "-c", "bigkey", "-n", "100", "-o", os.DevNull, d.path), program(b.checkRDB, d.path))
+		if err != nil {
+			return "", err
 		}
+		ours, peer, check := r[0], r[1], r[2]
+		t.row(d.Name, ours.time(), times(peer.over(ours)), targets[d.Name], times(check.over(ours)), ours.memory(), peer.memory())
 	}
 	return t.String(), nil
 }
@@ -80,31 +76,25 @@ var otherCommands = []struct {
 	peerCommand   string // if there is none, the report is the yardstick
 }{
 	{"mixed", "keys -f csv", "memory"},
-	{"tiny", "keys -f csv", "memory"},
 	{"tiny", "keys --match user:*7:seen", ""},
 	{"tiny", "keys -f parquet", ""},
-	{"mixed", "advise -f json", ""},
 	{"mixed", "check", ""},
-	{"tiny", "check", ""},
-	{"tiny", "plan expire --ttl 1d --no-ttl", ""},
 	{"giant", "show giant:hash", ""},
 	{"mixed", "export -f jsonl", "json"},
 	{"mixed", "export -f resp", "aof"},
 	{"mixed", "export -f rdb", ""},
-	{"giant", "export -f jsonl", ""},
 	{"giant", "export -f resp", ""},
-	{"giant", "export -f rdb", ""},
 }
 
 func (b *bench) commands(dumps []dump) (string, error) {
-	t := newTable("Other commands, on two cores", "Command", "Dump", "Time", "Peak memory", "Beside")
+	t := newTable("Other commands", "Command", "Dump", "Time", "Peak memory", "Beside")
 	for _, c := range otherCommands {
 		path := named(dumps, c.dump).path
-		yardstick := b.report(2, path)
+		yardstick := b.report(path)
 		if c.peerCommand != "" {
-			yardstick = program(2, b.peer, "-c", c.peerCommand, "-o", os.DevNull, path)
+			yardstick = program(b.peer, "-c", c.peerCommand, "-o", os.DevNull, path)
 		}
-		r, err := b.race(program(2, slices.Concat([]string{b.rdblens}, strings.Fields(c.command), []string{path})...), yardstick)
+		r, err := b.race(program(slices.Concat([]string{b.rdblens}, strings.Fields(c.command), []string{path})...), yardstick)
 		if err != nil {
 			return "", err
 		}
@@ -124,7 +114,7 @@ func (b *bench) scaling(dumps []dump) (string, error) {
 	}
 	t := newTable("From a tenth of the size to all of it", "Dump", "Time grows", "Peak memory at a tenth", "At full size")
 	for i, d := range dumps {
-		r, err := b.race(b.report(2, tenths[i].path), b.report(2, d.path))
+		r, err := b.race(b.report(tenths[i].path), b.report(d.path))
 		if err != nil {
 			return "", err
 		}
@@ -134,7 +124,7 @@ func (b *bench) scaling(dumps []dump) (string, error) {
 }
 
 func (b *bench) compression(dumps []dump) (string, error) {
-	t := newTable("`mixed`, compressed, on two cores", "Codec", "Time", "Peak memory", "The decompressor alone", "The plain file", "Over the longer of those")
+	t := newTable("`mixed`, compressed", "Codec", "Time", "Peak memory", "The decompressor alone", "The plain file", "Over the longer of those")
 	plain := named(dumps, "mixed").path
 	addRow := func(name string, r []result) {
 		t.row(name, r[0].time(), r[0].memory(), r[1].time(), r[2].time(), fmt.Sprintf("%.2f×", min(r[0].over(r[1]), r[0].over(r[2]))))
@@ -144,7 +134,7 @@ func (b *bench) compression(dumps []dump) (string, error) {
 		if err := c.compress(path, plain); err != nil {
 			return "", err
 		}
-		r, err := b.race(b.report(2, path), func() (int64, error) { return 0, c.decompress(path) }, b.report(2, plain))
+		r, err := b.race(b.report(path), func() (int64, error) { return 0, c.decompress(path) }, b.report(plain))
 		if err != nil {
 			return "", err
 		}
@@ -153,8 +143,8 @@ func (b *bench) compression(dumps []dump) (string, error) {
 			continue
 		}
 		tool := c.fasterTool + ` "$1"`
-		r, err = b.race(program(2, "sh", "-c", tool+` | "$0" report -f json -`, b.rdblens, path),
-			program(2, "sh", "-c", tool, "sh", path), b.report(2, plain))
+		r, err = b.race(program("sh", "-c", tool+` | "$0" report -f json -`, b.rdblens, path),
+			program("sh", "-c", tool, "sh", path), b.report(plain))
 		if err != nil {
 			return "", err
 		}

@@ -17,7 +17,7 @@ const nightsInAYear = 365
 
 // trends measures a year of nightly reports, of ordinary data and of names that make many families.
 func (b *bench) trends(dumps []dump) (string, error) {
-	t := newTable("`trend -f html` on a year of reports, on two cores", "Reports of", "Families in each", "Size of all", "Time", "Peak memory, of 96 MiB")
+	t := newTable("`trend -f html` on a year of reports", "Reports of", "Families in each", "Size of all", "Time", "Peak memory, of 96 MiB")
 	for _, name := range []string{"mixed", "wild"} {
 		text, err := exec.Command(b.rdblens, "report", "-f", "json", named(dumps, name).path).Output()
 		if err != nil {
@@ -31,7 +31,7 @@ func (b *bench) trends(dumps []dump) (string, error) {
 		if err := writeYear(folder, saved); err != nil {
 			return "", err
 		}
-		r, err := b.race(program(2, b.rdblens, "trend", "-f", "html", folder))
+		r, err := b.race(program(b.rdblens, "trend", "-f", "html", folder))
 		if err != nil {
 			return "", err
 		}
