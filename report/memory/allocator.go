@@ -32,15 +32,6 @@ func (a Allocator) String() string {
 	return "bundled"
 }
 
-// MarshalText implements [encoding.TextMarshaler].
-func (a Allocator) MarshalText() ([]byte, error) { return []byte(a.String()), nil }
-
-// UnmarshalText implements [encoding.TextUnmarshaler].
-func (a *Allocator) UnmarshalText(name []byte) (err error) {
-	*a, err = ParseAllocator(string(name))
-	return err
-}
-
 // sizeClasses are the sizes that an allocator hands out.
 type sizeClasses struct {
 	allocator   Allocator
@@ -79,9 +70,6 @@ func (c *sizeClasses) allocation(n int64) int64 {
 
 // structOf is the size of a struct that MEMORY USAGE counts without the allocator's rounding.
 func (c *sizeClasses) structOf(n int64) size { return size{c.allocation(n), n} }
-
-// Allocator returns the allocator that the model assumes.
-func (m *Model) Allocator() Allocator { return m.allocator }
 
 // WithAllocator returns the model of the same server, built with a.
 func (m *Model) WithAllocator(a Allocator) *Model {

@@ -2,7 +2,7 @@ package memory
 
 import "github.com/rdblens/rdblens/parser"
 
-// This file sizes what the server that wrote a dump held beyond the keys of a fresh load.
+// This file is about the running server that wrote a dump, where that differs from one that has just loaded it.
 
 // LiveSlack returns what a running server probably held for the key that was last measured, beyond its cost after
 // a load. For a stream, that is the room reserved in its last node. A set, sorted set or hash has slack if it was
@@ -55,4 +55,14 @@ func (s *streamMeter) liveSlack() int64 {
 func ScriptBytes(info parser.Info) int64 {
 	const rounding, perScript, perLibrary = 1.09, 120, 650
 	return round(rounding*float64(info.ScriptBytes+info.LibraryBytes)) + perScript*info.Scripts + perLibrary*info.Libraries
+}
+
+// SharedIntegers returns how many integers, from 0 on, the server that wrote a dump may hold once for all the keys that have them.
+func SharedIntegers(info parser.Info) int64 {
+	var writer Model
+	writer.becomeWriterOf(info)
+	if !writer.sharesIntegers {
+		return 0
+	}
+	return sharedIntegers
 }

@@ -142,7 +142,7 @@ func (p *pricing) addJobs(item *report.Advice, store *jobStore, index *finding) 
 	for _, f := range p.sampled {
 		for _, m := range f.Contents {
 			c := m.Value
-			key := values.SampleMember[*values.Key]{Value: c.Key, StandsFor: m.StandsFor}
+			key := values.SampleItem[*values.Key]{Value: c.Key, StandsFor: m.StandsFor}
 			switch {
 			case c.DB != index.db:
 			case store.isSideKey != nil && store.isSideKey(c, prefix):

@@ -20,7 +20,7 @@ func chancesOfEviction(keys values.SampleSet[*sampledKey], policy report.Evictio
 	if policy.IsRandom() {
 		groupOf, chanceOf = func(k *sampledKey) int64 { return int64(k.db) }, chanceByDatabase
 	}
-	slices.SortStableFunc(keys, func(a, b values.SampleMember[*sampledKey]) int {
+	slices.SortStableFunc(keys, func(a, b values.SampleItem[*sampledKey]) int {
 		return cmp.Compare(groupOf(b.Value), groupOf(a.Value))
 	})
 	var groups []keyGroup

@@ -51,12 +51,12 @@ func (f *fit) vectorOf(figure func(sample) float64) vector {
 		mean += v[i] / float64(len(s))
 	}
 	usualGap := (s.last().day - s[0].day) / float64(len(s)-1)
-	for i := len(s) - 1; i >= 0; i-- {
+	for i, x := range slices.Backward(s) {
 		switch {
 		case !f.wanders:
 			v[i] -= mean
 		case i > 0:
-			v[i] = (v[i] - v[i-1]) / math.Sqrt(max(1, (s[i].day-s[i-1].day)/usualGap))
+			v[i] = (v[i] - v[i-1]) / math.Sqrt(max(1, (x.day-s[i-1].day)/usualGap))
 		default:
 			v[i] = 0
 		}

@@ -121,7 +121,7 @@ func testTables(t *testing.T, browser tab) {
 	p.shows("#keys summary, #keys output", "Nothing matches")
 }
 
-// The script spells its own figures, and must agree with package units.
+// The script spells its own figures, and must agree with package text.
 func testFigures(t *testing.T, browser tab) {
 	p := openPage(t, browser, reportOn())
 	script, err := os.ReadFile("assets/units.js")

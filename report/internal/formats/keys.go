@@ -78,3 +78,37 @@ func appendExact(dst []byte, kind view.ValueKind, n int64) []byte {
 	}
 	return appendDecimal(dst, n)
 }
+
+// A rowWriter writes a format that has one row after another.
+type rowWriter interface {
+	// encodeRow is safe for concurrent use.
+	encodeRow(dst []byte, k *report.KeyView) []byte
+	writeRows(rows []byte) error
+}
+
+type rowBatch struct {
+	writer rowWriter
+	rows   []byte
+	ends   []int // of each row
+}
+
+func (b *rowBatch) Add(k *report.KeyView) {
+	b.rows = b.writer.encodeRow(withRoom(b.rows, 1<<10), k)
+	b.ends = append(b.ends, len(b.rows))
+}
+
+func (b *rowBatch) Prepare() {}
+
+func (b *rowBatch) Write(keys int) error {
+	rows := b.rows[:b.ends[keys-1]]
+	b.rows, b.ends = b.rows[:0], b.ends[:0]
+	return b.writer.writeRows(rows)
+}
+
+// withRoom doubles a slice that is nearly full. The small steps of append would leave four times as much garbage.
+func withRoom[T any](items []T, room int) []T {
+	if cap(items)-len(items) >= room {
+		return items
+	}
+	return append(make([]T, 0, max(2*cap(items), 4*room)), items...)
+}

@@ -3,6 +3,7 @@ package formats
 import (
 	"strings"
 
+	"github.com/rdblens/rdblens/report/internal/text"
 	"github.com/rdblens/rdblens/report/internal/view"
 )
 
@@ -20,14 +21,13 @@ type section struct {
 
 // A block has one field set, since a template cannot switch on a type.
 type block struct {
-	Table       *pageTable
-	Bars, Donut *chart
-	Paragraph   *view.Paragraph
-	Notes       view.Notes
-	Facts       view.Facts
-	Commands    string
-	Treemap     *view.Treemap
-	Timeline    *timeline
+	Table, Bars, Donut *pageTable
+	Paragraph          *view.Paragraph
+	Notes              view.Notes
+	Facts              view.Facts
+	Commands           string
+	Treemap            *view.Treemap
+	Timeline           *timeline
 }
 
 func groupsOf(sections []view.Section) (groups []group) {
@@ -51,9 +51,9 @@ func newSection(s view.Section) section {
 		case *view.Table:
 			switch b.Chart {
 			case view.Bars:
-				one.Bars, drawn.Class = newChart(b, s.Title), "chart"
+				one.Bars, drawn.Class = newTable(b, s.Title), "chart"
 			case view.Donut:
-				one.Donut, drawn.Class = newChart(b, s.Title), "chart"
+				one.Donut, drawn.Class = newTable(b, s.Title), "chart"
 			default:
 				one.Table, drawn.Class = newTable(b, s.Title), "listing"
 				if b.Ranked {
@@ -76,4 +76,69 @@ func newSection(s view.Section) section {
 		drawn.Blocks = append(drawn.Blocks, one)
 	}
 	return drawn
+}
+
+// A pageTable is a view's, with its text cut to length and its empty columns gone.
+type pageTable struct {
+	Title, NameTitle string
+	Columns          []cell // with no text
+	Rows             []row
+	Remainder        *row
+}
+
+type row struct {
+	view.Row
+	Code  bool
+	Cells []cell
+	// The arc of a donut, in hundredths.
+	ArcStart, Arc float64
+}
+
+type cell struct {
+	view.Column
+	view.Cell
+	Percent float64 // the length of its bar
+}
+
+// Class names the column's alignment, and the widths of screen that leave it out.
+func (c cell) Class() string {
+	class := "number"
+	if c.Words {
+		class = "words"
+	}
+	switch {
+	case c.Drop >= 4:
+		return class + " wide-only"
+	case c.Drop >= 2:
+		return class + " no-phone"
+	}
+	return class
+}
+
+func newTable(from *view.Table, title string) *pageTable {
+	t := &pageTable{Title: title, NameTitle: from.NameTitle}
+	var arcs float64
+	for _, r := range from.Rows {
+		r.Name, r.Family = text.Clip(r.Name, view.LongestName), text.Clip(r.Family, view.LongestName)
+		drawn := row{Row: r, Code: from.Code && !r.Remainder, ArcStart: arcs}
+		if from.Chart != view.NoChart {
+			drawn.Name, drawn.Arc = text.Clip(r.Name, view.LongestCell), float64(r.Cells[1].Value)/1e7 // a share is in billionths
+		}
+		t.Rows, arcs = append(t.Rows, drawn), arcs+drawn.Arc
+	}
+	for at, heading := range from.Columns {
+		if !from.Filled(at) {
+			continue
+		}
+		t.Columns = append(t.Columns, cell{Column: heading})
+		for i, length := range from.BarLengths(at) {
+			c := cell{heading, from.Rows[i].Cells[at], 100 * length}
+			c.Text = text.Clip(c.Text, view.LongestName)
+			t.Rows[i].Cells = append(t.Rows[i].Cells, c)
+		}
+	}
+	if last := len(t.Rows) - 1; last >= 0 && t.Rows[last].Remainder && from.Chart == view.NoChart {
+		t.Rows, t.Remainder = t.Rows[:last], &t.Rows[last]
+	}
+	return t
 }

@@ -47,7 +47,7 @@ type parquetWriter struct {
 	pendingNameBytes int
 }
 
-// KeysParquet returns a Writer of the named columns: by default those of a [report.Key], and saved_at.
+// KeysParquet returns a writer of the named columns: by default those of a [report.Key], and saved_at.
 func KeysParquet(out io.Writer, names []string) (report.KeyWriter, error) {
 	columns, err := view.SelectKeyColumns(names, append(view.RowColumnNames(), "saved_at"))
 	if err != nil {
@@ -57,6 +57,33 @@ func KeysParquet(out io.Writer, names []string) (report.KeyWriter, error) {
 }
 
 func (w *parquetWriter) NewBatch() report.KeyBatch { return &parquetBatch{writer: w} }
+
+type parquetBatch struct {
+	writer   *parquetWriter
+	keys     []report.KeyView
+	names    []byte       // which the keys borrow
+	prepared func() error // writes all the keys
+}
+
+func (b *parquetBatch) Add(k *report.KeyView) {
+	start := len(b.names)
+	b.names = append(b.names, k.Name...)
+	b.keys = append(withRoom(b.keys, 1), *k)
+	b.keys[len(b.keys)-1].Name = b.names[start:]
+}
+
+func (b *parquetBatch) Prepare() {
+	b.prepared = b.writer.encode(b.keys)
+}
+
+func (b *parquetBatch) Write(keys int) error {
+	write := b.prepared
+	if write == nil || keys < len(b.keys) {
+		write = b.writer.encode(b.keys[:keys])
+	}
+	b.keys, b.names, b.prepared = b.keys[:0], b.names[:0], nil
+	return write()
+}
 
 // encode compresses a run of keys, and is safe for concurrent use. The function
 // that it returns adds them to the file; keys must not change before that call.

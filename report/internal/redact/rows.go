@@ -33,8 +33,8 @@ func (n *Names) regroup(v reflect.Value) {
 			into.Keys, into.MemoryBytes = into.Keys+from.Keys, into.MemoryBytes+from.MemoryBytes
 		})
 		slices.SortFunc(*v, report.CompareEvicted)
-	case **report.Values:
-		*v = values.RenameParts(*v, func(part report.ValuePart) report.Part { return part.Name })
+	case *[]report.ValuePart:
+		*v = values.JoinParts(*v)
 	case *report.Rankings:
 		rank(v.Memory, func(k *report.Key) int64 { return k.MemoryBytes })
 		rank(v.ValueBytes, func(k *report.Key) int64 { return k.ValueBytes })

@@ -3,6 +3,8 @@ package values
 import (
 	"math"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/parser/module"
 	"github.com/rdblens/rdblens/report"
@@ -117,9 +119,9 @@ func (c *Collector) Full() bool { return c.heldBytes > maxHeldBytes }
 // Flush moves what has been gathered into the samples. Collectors flush one at a time, in the dump's order.
 func (c *Collector) Flush() {
 	s := c.samples
-	if s.dump != c.dump || len(s.copies.values) > s.keys.Len()*3/2 {
+	if s.dump != c.dump || len(s.copies.values) > len(s.keys.items)*3/2 {
 		s.dump = c.dump
-		s.copies.keepOnly(s.keys.Values(), c.dump)
+		s.copies.keepOnly(s.keys.items, c.dump)
 	}
 	s.copies.replay(&c.strings)
 	s.keys.Add(c.keys...)
@@ -141,3 +143,31 @@ func emptied[T any](list []T) []T {
 	clear(list)
 	return list[:0]
 }
+
+// stemOf hashes a key's type, the words before the first one with a digit, and the last word if it has no digit.
+// It is a cheap stand-in for the key's family: most families have one stem, which few others share.
+func stemOf(e *parser.Entry) int {
+	const longest = 32
+	name := e.Key
+	headEnd := 0
+	for i, c := range name[:min(len(name), longest)] {
+		if isDigit(c) {
+			break
+		}
+		if !isLetter(c) {
+			headEnd = i
+		}
+	}
+	tailStart := len(name)
+	for tailStart > max(0, len(name)-longest) && isLetter(name[tailStart-1]) {
+		tailStart--
+	}
+	hash := xxhash.Sum64(name[:headEnd]) + uint64(e.Type)
+	if tailStart == 0 || tailStart < len(name) && !isDigit(name[tailStart-1]) {
+		hash += xxhash.Sum64(name[tailStart:]) >> 32
+	}
+	return int(hash % stems)
+}
+
+func isDigit(c byte) bool  { return c-'0' < 10 }
+func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }

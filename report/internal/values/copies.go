@@ -1,10 +1,6 @@
 package values
 
-import (
-	"iter"
-
-	"github.com/rdblens/rdblens/report"
-)
+import "github.com/rdblens/rdblens/report"
 
 // Copies are found by asking of each sampled string whether its value comes again later in
 // the dump. That is true of all keys but one for each distinct value, so the share of the sample
@@ -83,11 +79,11 @@ func (x *copyIndex) replay(log *stringLog) {
 }
 
 // keepOnly forgets the values of the keys that have left the sample.
-func (x *copyIndex) keepOnly(keys iter.Seq[*Key], dump *report.Origin) {
+func (x *copyIndex) keepOnly(keys []SampleItem[*Key], dump *report.Origin) {
 	clear(x.values)
 	clear(x.filter[:])
-	for k := range keys {
-		if k.last != nil && k.Origin == dump {
+	for _, item := range keys {
+		if k := item.Value; k.last != nil && k.Origin == dump {
 			x.add(k.last)
 		}
 	}

@@ -128,3 +128,41 @@ func (d *Describer) LongField(f *Family, low, high int64) report.Part {
 	}
 	return ""
 }
+
+// Blend describes the values of two sets of keys together, given the value bytes of each. Either may be nil.
+func Blend(a *report.Values, aBytes int64, b *report.Values, bBytes int64) *report.Values {
+	switch {
+	case a == nil:
+		return b
+	case b == nil:
+		return a
+	}
+	mean := func(ofA, ofB float64) float64 {
+		return share(ofA*float64(aBytes)+ofB*float64(bBytes), float64(aBytes+bBytes))
+	}
+	formats := formatBytes{a.Format: float64(aBytes)}
+	formats[b.Format] += float64(bBytes)
+
+	parts := append([]report.ValuePart{}, a.Parts...)
+	for i := range parts {
+		parts[i].Share *= float64(aBytes) / float64(max(1, aBytes+bBytes))
+	}
+	for _, part := range b.Parts {
+		part.Share *= float64(bBytes) / float64(max(1, aBytes+bBytes))
+		parts = append(parts, part)
+	}
+	parts = report.SumAlike(parts, partName, func(into, from *report.ValuePart) {
+		into.Share, into.SampledKeys = into.Share+from.Share, into.SampledKeys+from.SampledKeys
+	})
+	return &report.Values{
+		Format: formats.prevailing(), Parts: heaviestFirst(parts),
+		CompressedShare: mean(a.CompressedShare, b.CompressedShare), DuplicateShare: mean(a.DuplicateShare, b.DuplicateShare),
+	}
+}
+
+// JoinParts sums the parts of one description whose names are hidden alike. They may be in the same keys.
+func JoinParts(parts []report.ValuePart) []report.ValuePart {
+	return heaviestFirst(report.SumAlike(parts, partName, func(into, from *report.ValuePart) { into.Share += from.Share }))
+}
+
+func partName(p *report.ValuePart) report.Part { return p.Name }

@@ -95,7 +95,7 @@ func TestCopiesAreFoundAmongManyValues(t *testing.T) {
 	}
 	d.set("rare", 1, `{"a":1}`)
 	got := d.describe()
-	if d.samples.keys.Len() > n {
+	if len(d.samples.keys.items) > n {
 		t.Fatal("the test needs a sample that leaves most keys out")
 	}
 	for family, want := range map[string]float64{"pairs": 0.5, "same": 1, "distinct": 0, "mirror": 0} {

@@ -131,8 +131,11 @@ func (t *partTree) heaviest() []report.ValuePart {
 	return heaviestFirst(parts)
 }
 
-// heaviestFirst sorts parts, and keeps as many as a report holds.
+// heaviestFirst rounds and sorts parts, and keeps as many as a report holds.
 func heaviestFirst(parts []report.ValuePart) []report.ValuePart {
+	for i := range parts {
+		parts[i].Share = share(parts[i].Share, 1)
+	}
 	slices.SortFunc(parts, func(a, b report.ValuePart) int {
 		return cmp.Or(cmp.Compare(b.Share, a.Share), cmp.Compare(a.Name, b.Name))
 	})

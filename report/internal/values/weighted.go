@@ -3,7 +3,6 @@ package values
 import (
 	"cmp"
 	"container/heap"
-	"iter"
 	"math"
 	"slices"
 	"sync/atomic"
@@ -21,12 +20,14 @@ func Draw(db int, name []byte) float64 {
 	return fraction(xxhash.Sum64(name) + uint64(db)*goldenRatio)
 }
 
-// A SampleItem is one value that is offered to a Sample.
+// A SampleItem is one value that is offered to a Sample, or that a SampleSet holds.
 type SampleItem[T any] struct {
 	Value  T
 	Weight float64
 	Draw   float64
 	Size   int // what it takes of the budget
+	// StandsFor is, in a SampleSet, the number of offered values that it represents: 1 if it was certain to be sampled.
+	StandsFor float64
 }
 
 func (i *SampleItem[T]) priority() float64 { return i.Weight / i.Draw }
@@ -80,27 +81,10 @@ func (s *Sample[T]) Merge(other *Sample[T]) {
 	s.Add(other.items...)
 }
 
-// Len returns the number of items in the sample.
-func (s *Sample[T]) Len() int { return len(s.items) }
-
-// Values returns the values in the sample, in no order.
-func (s *Sample[T]) Values() iter.Seq[T] {
-	return func(yield func(T) bool) {
-		for _, item := range s.items {
-			if !yield(item.Value) {
-				return
-			}
-		}
-	}
-}
-
 // Set returns what the sample holds.
 func (s *Sample[T]) Set() SampleSet[T] {
-	set := make(SampleSet[T], len(s.items))
-	for i, item := range s.items {
-		set[i] = SampleMember[T]{Value: item.Value, weight: item.Weight, priority: item.priority()}
-	}
-	slices.SortFunc(set, func(a, b SampleMember[T]) int { return cmp.Compare(b.priority, a.priority) })
+	set := SampleSet[T](slices.Clone(s.items))
+	slices.SortFunc(set, func(a, b SampleItem[T]) int { return cmp.Compare(b.priority(), a.priority()) })
 	set.setThreshold(math.Float64frombits(s.threshold.Load()))
 	return set
 }

@@ -36,7 +36,7 @@ func TestSampleDependsOnlyOnItsItems(t *testing.T) {
 	b.Add(items[100:]...)
 	a.Merge(&b)
 	if !reflect.DeepEqual(a.Set(), whole.Set()) || a.used > a.Budget {
-		t.Errorf("reversed and merged, the sample has %d items, and in order %d", a.Len(), whole.Len())
+		t.Errorf("reversed and merged, the sample has %d items, and in order %d", len(a.items), len(whole.items))
 	}
 }
 

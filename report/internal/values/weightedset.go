@@ -6,20 +6,11 @@ import (
 )
 
 // A SampleSet is a sample, or the part of one that meets a condition, highest priority first.
-type SampleSet[T any] []SampleMember[T]
-
-// A SampleMember is a value in a Set.
-type SampleMember[T any] struct {
-	Value T
-	// StandsFor is the number of offered values that this one represents: 1 if it was certain to be sampled.
-	StandsFor float64
-
-	weight, priority float64
-}
+type SampleSet[T any] []SampleItem[T]
 
 func (s SampleSet[T]) setThreshold(threshold float64) {
 	for i := range s {
-		s[i].StandsFor = max(1, threshold/s[i].weight)
+		s[i].StandsFor = max(1, threshold/s[i].Weight)
 	}
 }
 
@@ -39,7 +30,7 @@ func (s SampleSet[T]) Count() int64 {
 
 // Certain reports whether every member stands only for itself.
 func (s SampleSet[T]) Certain() bool {
-	return !slices.ContainsFunc(s, func(m SampleMember[T]) bool { return m.StandsFor != 1 })
+	return !slices.ContainsFunc(s, func(m SampleItem[T]) bool { return m.StandsFor != 1 })
 }
 
 // Where returns the members that meet a condition.
@@ -59,7 +50,7 @@ func (s SampleSet[T]) Thin(n int) SampleSet[T] {
 		return s
 	}
 	thinned := slices.Clone(s[:n])
-	thinned.setThreshold(s[n].priority)
+	thinned.setThreshold(s[n].priority())
 	return thinned
 }
 

@@ -45,8 +45,8 @@ func (c *KeyColumn) HasName(name []byte) bool {
 
 type key = report.KeyView
 
-// all starts with the fields of report.Key, in their order.
-var all = []KeyColumn{
+// keyColumns start with the fields of report.Key, in their order.
+var keyColumns = []KeyColumn{
 	{Name: "db", Kind: CodeKind, Ascending: true, Number: func(k *key) (int64, bool) { return int64(k.DB), true }},
 	{Name: "key", Kind: NameKind, Ascending: true},
 	{Name: "key_base64", Kind: NameBase64Kind, Nullable: true, Ascending: true},
@@ -96,14 +96,14 @@ func SecondsLeft(expiresAtMs, nowMs int64) int64 {
 
 // RowColumnNames returns the names of the columns that make up a report.Key.
 func RowColumnNames() []string {
-	return KeyColumnNames()[:slices.IndexFunc(all, func(c KeyColumn) bool { return c.Name == "saved_at" })]
+	return KeyColumnNames()[:slices.IndexFunc(keyColumns, func(c KeyColumn) bool { return c.Name == "saved_at" })]
 }
 
 // KeyColumnNames returns the name of every column.
 func KeyColumnNames() []string {
-	names := make([]string, len(all))
-	for i := range all {
-		names[i] = all[i].Name
+	names := make([]string, len(keyColumns))
+	for i := range keyColumns {
+		names[i] = keyColumns[i].Name
 	}
 	return names
 }
@@ -111,7 +111,7 @@ func KeyColumnNames() []string {
 // FindKeyColumn returns the column that goes by name, in any letter case.
 func FindKeyColumn(name string) (KeyColumn, error) {
 	wanted := strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), "-", "_")
-	for _, c := range all {
+	for _, c := range keyColumns {
 		if wanted == c.Name || wanted == c.Short && wanted != "" {
 			return c, nil
 		}

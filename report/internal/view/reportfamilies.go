@@ -2,6 +2,7 @@ package view
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -114,4 +115,100 @@ func fromLibrary(f *report.Family) string {
 		return ""
 	}
 	return " from " + text.Clip(f.Library, LongestCell)
+}
+
+// changesSinceBaseline lists the families that changed most, with those that are gone and so have no other row.
+func (b *reportBuilder) changesSinceBaseline() Section {
+	t := &Table{NameTitle: "Family", Code: true, Columns: []Column{
+		{Title: "Change", Sum: SumOfSignedBytes}, {Title: "Before", Drop: 1, Sum: SumOfBytes}, {Title: "Now", Drop: 2, Sum: SumOfBytes},
+		{Title: "± Keys", Drop: 3, Sum: SumOfSignedCounts}, {Title: "Status", Words: true},
+	}}
+	// A fall may be a loss, so no change has the colour of good news.
+	signed := func(change int64, format func(int64) string) Cell {
+		return Cell{Text: Signed(change, format).Text, Value: change}
+	}
+	cells := func(c *report.Change) []Cell {
+		return []Cell{
+			signed(c.Growth(), text.Bytes), Bytes(c.Before.MemoryBytes), Bytes(c.After.MemoryBytes), signed(c.After.Keys-c.Before.Keys, text.Count),
+		}
+	}
+	changes := insight.FamilyChanges(b.Report)
+	aside := text.StatusCounts(changes)
+	shown, rest := SplitRows(changes, b.keys)
+	for _, c := range shown {
+		status := Text(string(c.Status))
+		if c.Approximate {
+			status.Text += ", or in a broader row"
+		} else if c.Status == report.StatusGone {
+			status.Tone = Bad
+		}
+		t.Add(string(c.Pattern), append(cells(&c.Change), status)...)
+	}
+	t.AddRemainder(int64(len(rest)), "family", "families", cells(new(insight.SumChanges(rest)))...)
+	return linked("Changes", t.Section("Since the baseline", aside))
+}
+
+// evictedFamilies lists what goes to get under the limit, or what goes first.
+func (b *reportBuilder) evictedFamilies() Section {
+	e := b.Eviction
+	if e == nil {
+		return new(Table).Section("", "")
+	}
+	t := &Table{NameTitle: "Family", Code: true, Columns: []Column{MemoryColumn, KeysColumn, {Title: "Of its keys", Bar: true}}}
+	keys := map[report.Pattern]int64{}
+	for i := range b.Families {
+		keys[b.Families[i].Pattern] = b.Families[i].Keys
+	}
+	shown, rest := SplitRows(e.Families, b.families)
+	for _, f := range shown {
+		t.Add(string(f.Pattern), Bytes(f.MemoryBytes), Count(f.Keys), Share(f.Keys, keys[f.Pattern]))
+	}
+	var restKeys, restBytes int64
+	for _, f := range rest {
+		restKeys, restBytes = restKeys+f.Keys, restBytes+f.MemoryBytes
+	}
+	t.AddRemainder(int64(len(rest)), "family", "families", Bytes(restBytes), Count(restKeys))
+	title, aside := "Evicted first", "estimated, to make room for a tenth of the limit"
+	switch {
+	case e.WritesFail:
+		title, aside = "Evicted", "all that may go, and still not enough"
+	case e.OverLimit:
+		title, aside = "Evicted", "estimated, to get under the limit"
+	}
+	if e.Missing != "" {
+		aside += ", as if keys went at random"
+	}
+	return linked("Eviction", t.Section(title, aside))
+}
+
+// insideValues describes the values of the first families.
+func (b *reportBuilder) insideValues() Section {
+	t := &Table{NameTitle: "Family", Code: true, Columns: []Column{
+		MemoryColumn, {Title: "Format", Words: true}, {Title: "Deflates to"}, {Title: "Copies"},
+	}}
+	for _, f := range insight.First(b.Families, b.families) {
+		v := f.Values
+		if v == nil {
+			continue
+		}
+		var copies Cell
+		if slices.Contains(f.Types, "string") {
+			copies = percentCell(v.DuplicateShare)
+		}
+		t.Add(string(f.Pattern), Bytes(f.MemoryBytes), Text(string(v.Format)), percentCell(min(1, v.CompressedShare)), copies).Note = heaviestParts(v.Parts)
+	}
+	return linked("Values", t.Section("Inside the values", "with their heaviest parts, from a sample"))
+}
+
+// heaviestParts goes under a row, since a cell would cut a path short of the field that matters.
+func heaviestParts(parts []report.ValuePart) string {
+	var words []string
+	for _, part := range insight.First(parts, 3) {
+		words = append(words, percentCell(part.Share).Text+" "+string(part.Name))
+	}
+	return strings.Join(words, ", ")
+}
+
+func percentCell(share float64) Cell {
+	return Cell{Text: fmt.Sprintf("%.0f%%", 100*share), Value: int64(1e6 * share)}
 }

@@ -113,7 +113,7 @@ func memoryNote(k *report.Inspection) string {
 	case k.Rough:
 		return "; both are rough, since only the module knows what it allocates"
 	case k.Unmeasured:
-		return "; both follow the source of its module, and were not measured"
+		return "; both follow its source code, and were not measured"
 	case k.UsageNote != "":
 		return ", which " + k.UsageNote
 	}
@@ -202,11 +202,11 @@ func (b showBuilder) addGroups() {
 	if stream == nil || stream.GroupCount == 0 {
 		return
 	}
-	t := &Table{NameTitle: "Group", Code: true, Columns: BacklogColumns(
+	t := &Table{NameTitle: "Group", Code: true, Columns: backlogColumns(
 		Column{Title: "Oldest pending", Drop: 5}, Column{Title: "Last delivered", Drop: 4},
 	)}
 	for _, g := range stream.Groups {
-		row := t.Add(quoteExcerpt(&g.Name), BacklogCells(&g.Backlog, Text(cmp.Or(g.OldestPendingID, "-")), Text(g.LastDeliveredID))...)
+		row := t.Add(quoteExcerpt(&g.Name), backlogCells(&g.Backlog, Text(cmp.Or(g.OldestPendingID, "-")), Text(g.LastDeliveredID))...)
 		row.Note = describeConsumers(&g)
 		if g.IsStuck() {
 			row.Tone, row.Note = Warn, strings.TrimSuffix("it looks stuck; "+row.Note, "; ")

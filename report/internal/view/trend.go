@@ -16,7 +16,7 @@ type trendBuilder struct {
 
 // TrendForText lays a trend out for a terminal or Markdown, with at most rows rows in each list, or 10 if rows is 0.
 func TrendForText(t *report.Trend, rows int) *Document {
-	b := newBuilder(t, cmp.Or(rows, 10))
+	b := newTrendBuilder(t, cmp.Or(rows, 10))
 	d := b.document()
 	d.Add(b.families(), b.events())
 	return d
@@ -24,7 +24,7 @@ func TrendForText(t *report.Trend, rows int) *Document {
 
 // TrendForPage adds the chart, and the list of points.
 func TrendForPage(t *report.Trend, rows int) *Document {
-	b := newBuilder(t, rows)
+	b := newTrendBuilder(t, rows)
 	d := b.document()
 	if len(b.usable) > 1 {
 		d.Add(b.timeline())
@@ -33,7 +33,7 @@ func TrendForPage(t *report.Trend, rows int) *Document {
 	return d
 }
 
-func newBuilder(t *report.Trend, rows int) *trendBuilder {
+func newTrendBuilder(t *report.Trend, rows int) *trendBuilder {
 	b := &trendBuilder{Trend: t, rows: rows}
 	for i := range t.Points {
 		if t.Points[i].LeftOut == "" {

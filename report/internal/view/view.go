@@ -1,7 +1,7 @@
 // Package view describes a document for people, in no particular format.
 //
-// The packages below this one word a result once, as a Document, and those below
-// format draw any Document. All text in a view may hold any bytes: escaping is the format's job.
+// Each result is worded once, as a Document, and package formats draws any Document.
+// All text in a view may hold any bytes: escaping is the format's job.
 package view
 
 import (

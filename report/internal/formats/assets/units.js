@@ -1,4 +1,4 @@
-// These spell figures as package units does.
+// These spell figures as package text does.
 
 /**
  * @param {number} n
