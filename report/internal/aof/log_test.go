@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/parser/input"
+	"github.com/rdblens/rdblens/report/internal/family"
 )
 
 func check(t testing.TB, err error) {
@@ -133,6 +135,27 @@ func TestReplay(t *testing.T) {
 			if _, got, err := replayFiles(t, Options{Stop: c.stop}, files...); got != c.want || err != nil {
 				t.Errorf("%s, %+v, in %d files: got %q, %v; want %q", c.script, c.stop, len(files), got, err, c.want)
 			}
+		}
+	}
+}
+
+// The reader lends its buffer, which the filler overwrites several times.
+func TestWhatIsKeptOfACommandOutlastsTheBuffer(t *testing.T) {
+	filler := strings.Repeat(encodeCommand("SET", "filler", strings.Repeat("x", 500)), 4*windowBytes/500)
+	load := func(name string) string { return encodeCommand("FUNCTION", "LOAD", "#!lua name="+name+"\n") }
+	content := filler + load("kept") + load("gone") + commands("FUNCTION DELETE gone; FLUSHDB; MY.COMMAND key") + filler
+	log, err := Open(t.Context(), []File{fileOf("log", content)}, Options{Partial: true})
+	check(t, err)
+	summary := NewSummary()
+	defer summary.Close()
+	check(t, log.Writes(t.Context(), Selection{}, summary.Add))
+	sums, _, err := summary.Result(family.Options{Separator: ":"}, 10)
+	check(t, err)
+
+	got := fmt.Sprint(slices.Sorted(maps.Keys(log.libraries.records)), string(log.libraries.appendTo(nil)), log.unsupported, log.Events(), sums.Commands, sums.Keys)
+	for _, want := range []string{"[gone kept]", "#!lua name=kept", "MY.COMMAND, cannot", "FLUSHDB emptied", "{MY.COMMAND ", "{FUNCTION DELETE ", "{key "} {
+		if !strings.Contains(got, want) {
+			t.Errorf("%q is not in %q", want, got)
 		}
 	}
 }

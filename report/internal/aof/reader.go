@@ -59,7 +59,7 @@ func (r *reader) next() error {
 
 func (r *reader) fill(size int64) error {
 	r.buffer = slices.Grow(r.buffer[:0], int(size))[:size]
-	r.window = unsafe.String(&r.buffer[0], size) // a copy would take longer than all else that a pass does with long values
+	r.window = unsafe.String(&r.buffer[0], size) // a copy would double the time for a log of long values
 	return readAll(r.src, r.buffer, r.offset)
 }
 

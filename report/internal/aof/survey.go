@@ -34,12 +34,13 @@ type survey struct {
 func (l *Log) newSurvey() *survey {
 	s := &survey{libraries: libraries{records: map[string]string{}}, patterns: patternSet{hashes: map[uint64]bool{}}}
 	if l.base != nil {
-		const bytesPerKey, mostWords = 32, 2 << 20
+		// A false claim costs only time, and little of it in a small base.
+		const bytesPerWord, mostWords = 32, 2 << 20
 		var size int64
 		for _, f := range l.files {
 			size += f.Content.Size() - f.dumpBytes
 		}
-		s.named = make(hashFilter, min(size/bytesPerKey+1, mostWords))
+		s.named = make(hashFilter, min(min(size, l.files[0].dumpBytes)/bytesPerWord+1, mostWords))
 	}
 	return s
 }
