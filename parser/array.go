@@ -32,7 +32,7 @@ func (d *decoder) array(*valueType) {
 			text := appendArrayFloat(d.digits[:0], math.Float64frombits(c.u64()))
 			e.Value = Text{Len: int64(len(text))}
 			if d.detail == Contents {
-				d.visitor.Bytes(Value, text)
+				d.elements.Bytes(Value, text)
 			}
 		default:
 			c.corrupt(fmt.Sprintf("an element has the tag %d", tag))

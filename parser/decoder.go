@@ -17,6 +17,7 @@ type decoder struct {
 	framing bool
 
 	visitor  Visitor
+	elements Visitor       // takes the calls of Bytes and Element for the current key
 	streams  StreamVisitor // the visitor, if it is one
 	modules  ModuleVisitor // likewise
 	recorder *recorder     // nil unless it is a RecordVisitor
@@ -129,7 +130,7 @@ func (d *decoder) begin() {
 		d.recorder.offer(&d.entry)
 	}
 	if d.detail >= Lengths {
-		d.element = Element{}
+		d.element, d.elements = Element{}, elementVisitor(d.visitor)
 	}
 }
 
@@ -144,7 +145,7 @@ func (d *decoder) add(size int64) {
 // visit passes the element that has been read from c to a visitor that wants it.
 func (d *decoder) visit(c *cursor) {
 	if d.detail >= Lengths && c.err == nil {
-		d.visitor.Element(&d.element)
+		d.elements.Element(&d.element)
 	}
 }
 

@@ -199,7 +199,7 @@ func (d *decoder) fastContents(h *head, t *Text, part Part) bool {
 	*t = h.shortText(0)
 	d.in.pos += end
 	if end > 1 {
-		d.visitor.Bytes(part, h[1:end:end])
+		d.elements.Bytes(part, h[1:end:end])
 	}
 	return true
 }

@@ -56,6 +56,6 @@ func (d *decoder) sharedName(names *fieldNames, i int) {
 	name := names.name(i)
 	d.element.Name = measureText(name)
 	if d.detail == Contents && len(name) > 0 {
-		d.visitor.Bytes(Name, slices.Clip(name))
+		d.elements.Bytes(Name, slices.Clip(name))
 	}
 }

@@ -31,7 +31,7 @@ func (d *decoder) listpackPart(lp []byte, at int, t *Text, part Part) (next int)
 	}
 	*t = measureText(text)
 	if d.detail == Contents && len(text) > 0 {
-		d.visitor.Bytes(part, text)
+		d.elements.Bytes(part, text)
 	}
 	return next
 }

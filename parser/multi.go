@@ -77,6 +77,23 @@ func (v *multi) Begin(e *Entry) Detail {
 	return most
 }
 
+// elementVisitor returns v, or the one member of it that wants the current key's elements, which saves a call for each.
+func elementVisitor(v Visitor) Visitor {
+	several, ok := v.(*multi)
+	if !ok {
+		return v
+	}
+	var only Visitor
+	for i := range several.members {
+		if m := &several.members[i]; m.detail >= Lengths && only != nil {
+			return v
+		} else if m.detail >= Lengths {
+			only = m.Visitor
+		}
+	}
+	return elementVisitor(only)
+}
+
 func (v *multi) Bytes(part Part, piece []byte) {
 	for i := range v.members {
 		if m := &v.members[i]; m.detail >= Contents {

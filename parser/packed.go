@@ -16,7 +16,7 @@ func (d *decoder) packedValue(t *valueType) {
 func (d *decoder) ziplistNodes(*valueType) {
 	d.begin()
 	for n := d.in.count(); n > 0 && d.in.err == nil; n-- {
-		d.listNode(Ziplist)
+		d.listNode(d.nodeHead(), Ziplist)
 	}
 }
 
@@ -29,11 +29,18 @@ const (
 // listpackNodes reads a list of RDB 10: nodes*{kind:len str}
 func (d *decoder) listpackNodes(*valueType) {
 	c, item := &d.in, &d.element.Value
-	d.begin()
-	for n := c.count(); n > 0 && c.err == nil; n-- {
+	nodes := c.count()
+	if nodes == 1 && c.need(1) && c.buf[c.pos] == packedNode { // so its size is known when it begins
+		c.pos++
+		s := d.nodeHead()
+		d.begin()
+		d.listNode(s, Listpack)
+		return
+	}
+	for d.begin(); nodes > 0 && c.err == nil; nodes-- {
 		switch kind := c.length(); kind {
 		case packedNode:
-			d.listNode(Listpack)
+			d.listNode(d.nodeHead(), Listpack)
 		case bareNode:
 			s := c.str()
 			d.textOf(s, item, Value)
@@ -46,9 +53,14 @@ func (d *decoder) listpackNodes(*valueType) {
 	}
 }
 
-func (d *decoder) listNode(layout Layout) {
-	s, before := d.in.str(), d.entry.Elements
+func (d *decoder) nodeHead() str {
+	s := d.in.str()
 	d.entry.PackedBytes += s.size
+	return s
+}
+
+func (d *decoder) listNode(s str, layout Layout) {
+	before := d.entry.Elements
 	d.packedElements(s, layout)
 	d.visitNode(Node{Layout: layout, Bytes: s.size, Stored: s.stored, Elements: d.entry.Elements - before})
 }

@@ -111,14 +111,14 @@ func (d *decoder) show(part Part, c *cursor, size int64) {
 	}
 	for size > 0 && c.need(1) {
 		piece := c.piece(size)
-		d.visitor.Bytes(part, slices.Clip(piece))
+		d.elements.Bytes(part, slices.Clip(piece))
 		size -= int64(len(piece))
 	}
 }
 
 func (d *decoder) showInt(part Part, n int64) {
 	if d.detail == Contents {
-		d.visitor.Bytes(part, strconv.AppendInt(d.digits[:0], n, 10))
+		d.elements.Bytes(part, strconv.AppendInt(d.digits[:0], n, 10))
 	}
 }
 

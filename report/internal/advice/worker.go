@@ -42,23 +42,9 @@ func (a *Advisor) newWorker(d *dump) *worker {
 
 // Visitors implements [scan.VisitingWorker].
 func (w *worker) Visitors() []parser.Visitor {
-	others, _ := parser.MultiVisitor(w.newest, w.packer, w.trimmer, w.elements).(fullVisitor) // it always is one
-	return []parser.Visitor{w.collector, collectionsOnly{others}}
-}
-
-type fullVisitor interface {
-	parser.StreamVisitor
-	parser.ModuleVisitor
-}
-
-// collectionsOnly keeps strings, which are most keys, from several visitors with one test.
-type collectionsOnly struct{ fullVisitor }
-
-func (v collectionsOnly) Begin(e *parser.Entry) parser.Detail {
-	if e.Type == parser.String {
-		return parser.Skip
-	}
-	return v.fullVisitor.Begin(e)
+	// Most keys are strings, and one test keeps them from these.
+	others := parser.MultiVisitor(w.newest, w.packer, w.trimmer, w.elements)
+	return []parser.Visitor{w.collector, parser.FilterVisitor(others, func(e *parser.Entry) bool { return e.Type != parser.String })}
 }
 
 // SetWait implements [scan.OrderedWorker].

@@ -77,7 +77,7 @@ func mayBePacked(text []byte) bool {
 func packingsOf(head []byte, isText bool) iter.Seq2[*packing, int] {
 	return func(yield func(*packing, int) bool) {
 		for i := 0; magicStarts[head[0]+head[1]] && i < len(packings); i++ {
-			if p := &packings[i]; bytes.HasPrefix(head, []byte(p.magic)) && !yield(p, 0) {
+			if p := &packings[i]; p.magic[0] == head[0] && bytes.HasPrefix(head, []byte(p.magic)) && !yield(p, 0) {
 				return
 			}
 		}
