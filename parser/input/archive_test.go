@@ -71,7 +71,7 @@ func describe(root string, source Source) (string, error) {
 }
 
 func readFound(path string) (inputs []string, skipped []Skip, err error) {
-	sources, skipped, err := Find(path)
+	sources, skipped, err := findDumps(path)
 	for _, source := range sources {
 		input, err := describe(path, source)
 		if err != nil {
@@ -162,7 +162,7 @@ func TestNamesAndLinksStayInsideAnArchive(t *testing.T) {
 	if want := []string{`a/b/c/d/e/dump.rdb "REDIS0011" 0`}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("read %q, error %v", got, err)
 	}
-	if _, _, err := Find(fileOf(t, tarOf(tree{"1.rdb": aDump, "2.rdb": "-> absent"}))); !errors.Is(err, os.ErrNotExist) {
+	if _, _, err := findDumps(fileOf(t, tarOf(tree{"1.rdb": aDump, "2.rdb": "-> absent"}))); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("a link to nothing: %v", err)
 	}
 }
@@ -181,7 +181,7 @@ func TestAPathMayLeadIntoAnArchive(t *testing.T) {
 				t.Errorf("%s: read %q, error %v", path, got, err)
 			}
 		}
-		if _, _, err := Find(filepath.Join(archive, "c")); !errors.Is(err, os.ErrNotExist) {
+		if _, _, err := findDumps(filepath.Join(archive, "c")); !errors.Is(err, os.ErrNotExist) {
 			t.Errorf("a member that it lacks: %v", err)
 		}
 	}
@@ -241,7 +241,7 @@ func TestAStreamRefusesWhatItCannotTakeBack(t *testing.T) {
 
 func TestACompressedTarIsReadInOnePass(t *testing.T) {
 	path := fileOf(t, gzipped(tarOf(backups["shards"])))
-	sources, _, err := Find(path)
+	sources, _, err := findDumps(path)
 	check(t, err)
 	for i, source := range sources {
 		if _, err := describe(path, source); err != nil || !source.NeedsSerialRead() || source.identify().Kind != Dump {

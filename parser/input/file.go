@@ -31,7 +31,7 @@ func (s Source) Open(stdin io.Reader) (*File, error) {
 }
 
 // OpenOrArchive is like [Source.Open], but also accepts a tar archive, for [NewStream].
-// It is for a stream, which [Find] cannot look into.
+// It is for a stream, which [Search.Find] cannot look into.
 func (s Source) OpenOrArchive(stdin io.Reader) (*File, error) {
 	return s.openAs(stdin, Tar)
 }

@@ -126,7 +126,7 @@ func TestLargeWindowsDoNotPileUp(t *testing.T) {
 		return must(xz.WriterConfig{DictCap: window, BlockSize: 600_000}.NewWriter(w))
 	}
 	folder := folderOf(t, tree{"1.rdb": string(packed(newZstd, content)), "2.rdb": string(packed(newXZ, content)), "3.rdb": gzipped(aDump)})
-	sources, _, err := Find(folder)
+	sources, _, err := findDumps(folder)
 	check(t, err)
 	runtime.GC()
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))

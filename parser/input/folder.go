@@ -50,6 +50,8 @@ func isLogName(path string) bool {
 	return strings.Contains(strings.ToLower(filepath.Base(path)), ".aof")
 }
 
+func isLogFolder(path string) bool { return filepath.Base(path) == "appendonlydir" }
+
 func (f *finder) findInFolder(tree fileTree, folder string) ([]Source, error) {
 	earlier := len(f.skipped)
 	candidates, err := f.search(tree, folder, 0)
@@ -79,7 +81,7 @@ func (f *finder) search(tree fileTree, folder string, depth int) ([]candidate, e
 	}
 	hasDumps := slices.ContainsFunc(candidates, func(c candidate) bool { return c.rank <= rankAppendOnly })
 	for _, subfolder := range subfolders {
-		if hasDumps && filepath.Base(subfolder) == "appendonlydir" {
+		if hasDumps && isLogFolder(subfolder) {
 			f.skip(subfolder, outrankedReasons[rankAppendOnly])
 			continue
 		} else if hasDumps || depth == tree.maxDepth() {

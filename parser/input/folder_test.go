@@ -72,7 +72,7 @@ func TestWhatAFolderStandsFor(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			folder := folderOf(t, c.files)
 			relative := func(path string) string { return filepath.ToSlash(must(filepath.Rel(folder, path))) }
-			sources, skipped, err := Find(folder)
+			sources, skipped, err := findDumps(folder)
 			check(t, err)
 			var got []string
 			for _, s := range sources {
@@ -98,7 +98,7 @@ func TestAnAppendOnlyDirectoryByAnyName(t *testing.T) {
 		folder := folderOf(t, tree{"a.aof.manifest": manifest, "a.aof.2.base.rdb": aDump, "a.aof.2.incr.aof": commands})
 		base := filepath.Join(folder, "a.aof.2.base.rdb")
 		for _, path := range []string{folder, filepath.Join(folder, "a.aof.manifest"), base, filepath.Join(folder, "a.aof.2.incr.aof")} {
-			sources, _, err := Find(path)
+			sources, _, err := findDumps(path)
 			if err != nil || len(sources) != 1 || sources[0].Path != base || len(sources[0].Increments) != 1 || len(sources[0].Paths()) != 3 {
 				t.Errorf("%s: %+v, %v", path, sources, err)
 			}
@@ -130,7 +130,7 @@ func TestFindRefuses(t *testing.T) {
 		"a path in a list": {tree{"a.aof.manifest": "file ../dump.rdb seq 1 type b\n"}, ErrManifest},
 		"too many":         {crowd, ErrTooMany},
 	} {
-		if _, _, err := Find(folderOf(t, c.files)); !errors.Is(err, c.want) || !errors.As(err, new(*Error)) {
+		if _, _, err := findDumps(folderOf(t, c.files)); !errors.Is(err, c.want) || !errors.As(err, new(*Error)) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
@@ -139,9 +139,11 @@ func TestFindRefuses(t *testing.T) {
 func TestAFileIsReadOnce(t *testing.T) {
 	folder := folderOf(t, tree{"dump.rdb": aDump})
 	check(t, os.Link(filepath.Join(folder, "dump.rdb"), filepath.Join(folder, "latest.rdb")))
-	sources, skipped, err := Find(Stdin, folder, filepath.Join(folder, "dump.rdb"), Stdin)
+	sources, skipped, err := findDumps(Stdin, folder, filepath.Join(folder, "dump.rdb"), Stdin)
 	isOther := func(s Skip) bool { return !strings.HasPrefix(string(s.Reason), "the same file as ") }
 	if err != nil || len(sources) != 2 || len(skipped) != 3 || slices.ContainsFunc(skipped, isOther) {
 		t.Errorf("found %+v, skipped %v, error %v", sources, skipped, err)
 	}
 }
+
+var findDumps = Search{}.Find

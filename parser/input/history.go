@@ -3,7 +3,6 @@ package input
 import (
 	"errors"
 	"os"
-	"path/filepath"
 	"slices"
 )
 
@@ -46,7 +45,7 @@ func (f *finder) addHistory(folder string) error {
 		}
 	}
 	for _, path := range containers {
-		if hasDumps && filepath.Base(path) == "appendonlydir" {
+		if hasDumps && isLogFolder(path) {
 			f.skip(path, outrankedReasons[rankAppendOnly])
 		} else if err := f.addContents(path); err != nil {
 			return err

@@ -1,7 +1,7 @@
 // Package input turns what a user names into streams of bytes: files,
 // standard input, folders of dumps, append-only directories, and tar and zip archives.
 //
-// [Find] lists the sources, and [Source.Open] reads one. Compression is told by
+// [Search.Find] lists the sources, and [Source.Open] reads one. Compression is told by
 // content, and undone on another goroutine.
 package input
 
@@ -21,7 +21,7 @@ const Stdin = "-"
 
 // The limits on what is read.
 const (
-	// MaxSources bounds the result of [Find].
+	// MaxSources bounds the result of [Search.Find].
 	MaxSources = 4096
 	// MaxWindow bounds the history that a zstd or xz stream may ask its reader to keep.
 	// It admits every level of both tools, and zstd --long.
@@ -122,7 +122,7 @@ func newSource(path string, info fs.FileInfo) Source {
 	return Source{Path: path, Size: info.Size(), info: info}
 }
 
-// A Skip is a file that [Find] left out.
+// A Skip is a file that [Search.Find] left out.
 type Skip struct {
 	Path   string
 	Reason Reason
@@ -143,9 +143,6 @@ type Search struct {
 	// Logs prefers an append-only file to the dump beside it.
 	Logs bool
 }
-
-// Find is [Search.Find] for dumps.
-func Find(paths ...string) ([]Source, []Skip, error) { return Search{}.Find(paths...) }
 
 // Find lists the sources that paths name, in order, and each only once.
 //

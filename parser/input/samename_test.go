@@ -18,8 +18,8 @@ func TestTwoDumpsOfOneNameAreRefused(t *testing.T) {
 	must(0, archive.Close())
 
 	_, _, fromPipe := readStream(twice)
-	_, _, fromTar := Find(fileOf(t, twice))
-	_, _, fromZip := Find(fileOf(t, zipped.String()))
+	_, _, fromTar := findDumps(fileOf(t, twice))
+	_, _, fromZip := findDumps(fileOf(t, zipped.String()))
 	for how, err := range map[string]error{"pipe": fromPipe, "tar": fromTar, "zip": fromZip} {
 		if !errors.Is(err, ErrSameName) || !strings.Contains(err.Error(), "dump.rdb") {
 			t.Errorf("%s: got %v", how, err)

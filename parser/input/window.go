@@ -11,7 +11,7 @@ import (
 // It is enough for gzip, LZ4, bzip2, and zstd up to level 16.
 const smallWindow = 4 << 20
 
-// NeedsSerialRead reports whether the source should be read while no other is, and in the order that [Find] gave.
+// NeedsSerialRead reports whether the source should be read while no other is, and in the order that [Search.Find] gave.
 // That holds if it needs a large decompression window, or if it lies in a compressed tar archive, which has no index.
 // Otherwise reading it is still correct, but takes more memory or time.
 func (s Source) NeedsSerialRead() bool {

@@ -145,7 +145,7 @@ func copyOfFolder(t *testing.T, server *testserver.Server) string {
 
 func logOf(t *testing.T, folder string) *Log {
 	t.Helper()
-	sources, _, err := input.Find(folder)
+	sources, _, err := input.Search{}.Find(folder)
 	check(t, err)
 	var files []File
 	for _, source := range append(sources[:1:1], sources[0].Increments...) {
