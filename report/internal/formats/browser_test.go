@@ -177,6 +177,12 @@ func testPatterns(t *testing.T, browser tab) {
 	p.typeIn("#keys .search", "user:*:cart")
 	p.shows("#keys summary", "user:7:cart", `"user:a b:cart"`)
 	p.shows("#keys .offer code", cartCommand)
+
+	// Under a policy, a command names its file, and not each of its families.
+	r.Settings.PolicyFile, r.Settings.Groups = "rules.yaml", []report.Pattern{"user:*:cart", "user:*:profile", "catalog"}
+	p = openPage(t, browser, r)
+	p.typeIn("#keys .search", "session:*")
+	p.shows("#keys .offer code, #keys output", "rdblens keys --row 'session:*' --policy rules.yaml dump.rdb", "None of this family’s keys is among the leaders")
 }
 
 // A row's pattern finds that row's keys, and not those of the narrower rows that it also fits.

@@ -161,7 +161,13 @@ func testLongNames(t *testing.T, browser chromiumTab) {
 	if err := HTML(&page, func(rows int) *view.Document { return view.TrendForPage(trend, rows) }); err != nil {
 		t.Fatal(err)
 	}
-	for markup, selector := range map[string]string{page.String(): ".legend code, #families code", rendered(t, asPage, shards): "#shards code"} {
+	advised := shopReport()
+	advised.Advice = []report.Advice{{Kind: report.AdviceCompressValues, Pattern: start + "stock", SavesBytes: 1, AddsBytes: 1}}
+	for markup, selector := range map[string]string{
+		rendered(t, asPage, advised): "#advice tbody .name",
+		page.String():                ".legend code, #families code",
+		rendered(t, asPage, shards):  "#shards code",
+	} {
 		p := openMarkup(t, browser, markup)
 		p.holds(fmt.Sprintf(`[...document.querySelectorAll(%q)].some((e) => e.textContent.includes("stock"))`, selector))
 		for _, width := range []int64{320, 768, 1280} {

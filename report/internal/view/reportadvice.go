@@ -43,7 +43,7 @@ func titleOf(index int, a *report.Advice) string {
 	if a.LosesData {
 		mark = "? "
 	}
-	return strconv.Itoa(index+1) + ". " + text.Capitalized(action) + mark + text.Clip(subjectOf(a), 60)
+	return strconv.Itoa(index+1) + ". " + text.Capitalized(action) + mark + text.Clip(subjectOf(a), LongestName)
 }
 
 func subjectOf(a *report.Advice) string {

@@ -89,7 +89,8 @@ class Listing {
     this.#printedQuery.textContent = query && `Only the rows that match “${query}”`;
 
     const count = `${formatCount(shown.size)} of ${formatCount(found.length)}`;
-    this.#status.textContent = !found.length ? "Nothing matches" : query ? `Showing ${count} matches` : `Showing ${count}`;
+    const none = listsFamily ? "None of this family’s keys is among the leaders" : "Nothing matches";
+    this.#status.textContent = !found.length ? none : query ? `Showing ${count} matches` : `Showing ${count}`;
     this.#unfold.hidden = found.length <= FOLDED_ROWS;
     this.#pager.hidden = this.#unfold.hidden && !query;
     this.#unfold.textContent = this.#folded ? "Show all" : "Show fewer";
