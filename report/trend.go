@@ -165,13 +165,16 @@ const (
 type TrendFamily struct {
 	Pattern     Pattern `json:"pattern"`
 	MemoryBytes []int64 `json:"memory_bytes"` // one for each point
-	// BytesPerDay is the family's part of the Trend's, of which the rest is that of the tables. It is 0 for one that is gone.
+	// BytesPerDay is the family's part of the Trend's, of which the rest is that of the tables. It is 0 for one that is gone, or Approximate.
 	BytesPerDay int64 `json:"bytes_per_day"`
+	// Approximate says that on some night, some of its keys may have counted in a broader row. It then has no events.
+	Approximate bool `json:"approximate,omitempty"`
 }
 
 // Add sums another family into f, and leaves the series that f had as it was.
 func (f *TrendFamily) Add(other *TrendFamily) {
 	f.BytesPerDay, f.MemoryBytes = f.BytesPerDay+other.BytesPerDay, slices.Clone(f.MemoryBytes)
+	f.Approximate = f.Approximate || other.Approximate
 	for i, bytes := range other.MemoryBytes {
 		f.MemoryBytes[i] += bytes
 	}

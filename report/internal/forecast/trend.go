@@ -48,7 +48,7 @@ func Of(points []*Point, o Options) (*report.Trend, redact.DataSet, error) {
 	approximate := h.approximate(broader, rename)
 	for i := range t.Families {
 		f := &t.Families[i]
-		if approximate[f.Pattern] {
+		if f.Approximate = approximate[f.Pattern]; f.Approximate {
 			continue // its keys may only have moved to or from another row
 		}
 		t.Events = append(t.Events, h.familyEvents(f, stepDays)...)

@@ -243,4 +243,9 @@ func TestAnApproximateFamilyHasNoEventAndNoGrowth(t *testing.T) {
 	if len(trend.Events) > 0 || len(trend.Families) != 3 || slices.ContainsFunc(trend.Families, func(f report.TrendFamily) bool { return f.BytesPerDay != 0 }) {
 		t.Errorf("got the events %+v and the families %+v", trend.Events, trend.Families)
 	}
+	for _, f := range trend.Families {
+		if f.Approximate != (f.Pattern != "t:*:*") {
+			t.Errorf("%s is approximate: %t", f.Pattern, f.Approximate)
+		}
+	}
 }

@@ -32,6 +32,8 @@ func (b *trendBuilder) families() Section {
 		switch {
 		case now.Value == 0:
 			perDay = Cell{Text: string(report.EventGone), Tone: Muted}
+		case f.Approximate && f.BytesPerDay == 0 && perDay.Text != "":
+			perDay = Cell{Text: "~", Tone: Muted}
 		case abs(f.BytesPerDay)*slightDays < b.DataBytes || b.isNoise(f):
 			perDay.Tone = Muted
 		case f.BytesPerDay < 0 && b.isEvicting():
@@ -50,7 +52,11 @@ func (b *trendBuilder) families() Section {
 	if b.Outlook == report.OutlookUnknown {
 		return linked("Families", t.Section("Families", ""))
 	}
-	return linked("Families", t.Section("Families", "the fastest change first"))
+	aside := "the fastest change first"
+	if b.sum(shown).Approximate {
+		aside += "; ~ cannot be told, since some keys may count in a broader row"
+	}
+	return linked("Families", t.Section("Families", aside))
 }
 
 // isNoise reports whether a family's change is within the range of a level whole.
@@ -61,6 +67,9 @@ func (b *trendBuilder) isNoise(f report.TrendFamily) bool {
 // tables returns the keyspace tables as a family, with which the rows add up to the whole.
 func (b *trendBuilder) tables() report.TrendFamily {
 	tables := report.TrendFamily{Pattern: "(keyspace tables)", BytesPerDay: b.BytesPerDay - b.sum(b.Families).BytesPerDay}
+	if slices.ContainsFunc(b.Families, func(f report.TrendFamily) bool { return f.Approximate || f.MemoryBytes[b.newest()] == 0 }) {
+		tables.Pattern = "(keyspace tables, and rows with no figure)"
+	}
 	for i := range b.Points {
 		tables.MemoryBytes = append(tables.MemoryBytes, b.Points[i].KeyspaceTableBytes)
 	}
