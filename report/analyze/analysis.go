@@ -48,7 +48,7 @@ func New(o Options) (*Analysis, error) {
 // Read runs s, which was opened with the analysis's options, and adds its dump.
 // Other workers may share the pass. After a failure, the analysis holds the
 // keys that came before it, and its report is incomplete.
-func (a *Analysis) Read(ctx context.Context, s *scan.Scan, also ...func() scan.Worker) error {
+func (a *Analysis) Read(ctx context.Context, s *scan.Scan, also ...scan.NewWorker) error {
 	if err := a.accept(a.options.Resolved()); err != nil {
 		return err
 	}

@@ -30,7 +30,7 @@ func rowsOf(t *testing.T, o Options, dump []byte) []report.Key {
 	var rows []report.Key
 	s, err := Open(Dump{Name: "0", Src: strings.NewReader(string(dump))}, &o)
 	if err == nil {
-		err = s.Run(t.Context(), scan.Lanes, func() scan.Worker { return &collector{all: &rows} })
+		err = s.Run(t.Context(), scan.Lanes, func(*scan.Lane) scan.Worker { return &collector{all: &rows} })
 	}
 	if err != nil {
 		t.Fatal(err)

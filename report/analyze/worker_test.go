@@ -23,10 +23,8 @@ type valueCopier struct {
 	err        error
 }
 
-func (c *valueCopier) Visitors() []parser.Visitor       { return []parser.Visitor{c, c.meter} }
-func (c *valueCopier) SetWait(waitForTurn func() error) { c.waitForTurn = waitForTurn }
-func (c *valueCopier) Bytes(_ parser.Part, p []byte)    { c.values.Write(p) }
-func (c *valueCopier) Commit() error                    { return c.err }
+func (c *valueCopier) Bytes(_ parser.Part, p []byte) { c.values.Write(p) }
+func (c *valueCopier) Commit() error                 { return c.err }
 
 func (c *valueCopier) Begin(e *parser.Entry) parser.Detail {
 	if c.err = c.waitForTurn(); c.err != nil {
@@ -58,8 +56,10 @@ func TestAWorkerSeesValuesAndPricesThemUnderAnotherModel(t *testing.T) {
 	}
 	var values bytes.Buffer
 	var otherBytes int64
-	err = s.Run(t.Context(), scan.Lanes, func() scan.Worker {
-		return &valueCopier{meter: model.NewMeter(), values: &values, otherBytes: &otherBytes}
+	err = s.Run(t.Context(), scan.Lanes, func(lane *scan.Lane) scan.Worker {
+		c := &valueCopier{meter: model.NewMeter(), waitForTurn: lane.WaitForTurn, values: &values, otherBytes: &otherBytes}
+		lane.Visit(c, c.meter)
+		return c
 	})
 	if err != nil || !bytes.Equal(values.Bytes(), want.Bytes()) {
 		t.Errorf("got %d bytes of names and values, want %d; error %v", values.Len(), want.Len(), err)
@@ -93,7 +93,7 @@ func TestAFailureEndsAScanWhosePipeHasStalled(t *testing.T) {
 		o := DefaultOptions()
 		s, err := Open(Dump{Src: io.MultiReader(bytes.NewReader(c.sent), stalled)}, &o)
 		if err == nil {
-			err = s.Run(t.Context(), scan.Lanes, func() scan.Worker { return failingWorker{c.commit} })
+			err = s.Run(t.Context(), scan.Lanes, func(*scan.Lane) scan.Worker { return failingWorker{c.commit} })
 		}
 		if closeErr := writer.Close(); !errors.Is(err, c.want) || closeErr != nil {
 			t.Errorf("got %v, want %v", err, c.want)

@@ -156,8 +156,8 @@ func (c *Check) Read(ctx context.Context, s *scan.Scan) error {
 	if c.general.InForce(ruleExpiryStorm) {
 		expiries = summary.NewExpiryCounter(s.Origin().Clock.Unix())
 	}
-	err := c.run(ctx, s, func() scan.Worker {
-		w := newWorker(c, expiries)
+	err := c.run(ctx, s, func(lane *scan.Lane) scan.Worker {
+		w := newWorker(lane, c, expiries)
 		workers = append(workers, w)
 		return w
 	})

@@ -21,7 +21,7 @@ func (c *Check) checksEviction() bool {
 }
 
 // run scans a dump with the check's workers. If eviction is checked, it also sums the server as a report does.
-func (c *Check) run(ctx context.Context, s *scan.Scan, newWorker func() scan.Worker) error {
+func (c *Check) run(ctx context.Context, s *scan.Scan, newWorker scan.NewWorker) error {
 	if !c.checksEviction() {
 		return s.Run(ctx, scan.Lanes, newWorker)
 	}

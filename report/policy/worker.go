@@ -29,12 +29,13 @@ type worker struct {
 	expiring *summary.ExpiryBatch
 }
 
-func newWorker(c *Check, expiries *summary.ExpiryCounter) *worker {
+func newWorker(lane *scan.Lane, c *Check, expiries *summary.ExpiryCounter) *worker {
 	w := &worker{
 		check: c, separator: []byte(c.policy.Separator), shaper: keyname.NewShaper(c.policy.Separator), libraries: library.Distinctive(),
 		declared: make([]counts, len(c.declared)), discovered: c.discovered.NewBuffer(),
 		declaredExamples: c.declaredExamples.NewPicker(), discoveredExamples: c.discoveredExamples.NewPicker(),
 	}
+	lane.BeforeCommit(w.discovered.Prepare)
 	if expiries != nil {
 		w.expiries, w.expiring = expiries, expiries.NewBatch()
 	}
@@ -89,8 +90,6 @@ func (w *worker) addDiscovered(k *scan.Key) {
 		return uint64(sums.bucket)
 	})
 }
-
-func (w *worker) Prepare() { w.discovered.Prepare() }
 
 func (w *worker) Commit() error {
 	if w.expiring != nil {

@@ -38,13 +38,13 @@ func New() *Advisor {
 }
 
 // BeginDump returns the function that makes the workers for a scan. EndDump must follow the scan.
-func (a *Advisor) BeginDump(s *scan.Scan) (newWorker func() scan.Worker) {
+func (a *Advisor) BeginDump(s *scan.Scan) (newWorker scan.NewWorker) {
 	d := &dump{origin: s.Origin(), model: s.Model(), newest: s.Model().Newest()}
 	if server := s.Info().Server; (server == "keydb" || server == "dragonfly") && !d.model.Projected() {
 		d.newest = d.model // their figures are those of a Redis that stands in for them
 	}
 	a.dumps = append(a.dumps, d)
-	return func() scan.Worker { return a.newWorker(d) }
+	return func(lane *scan.Lane) scan.Worker { return a.newWorker(lane, d) }
 }
 
 // EndDump takes the number of keys in each database of the dump and, if it is a cluster's, in each slot.

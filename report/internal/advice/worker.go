@@ -10,15 +10,14 @@ import (
 
 // A worker gathers an Advisor's evidence on one lane of a scan.
 type worker struct {
-	advisor     *Advisor
-	waitForTurn func() error
+	advisor *Advisor
+	lane    *scan.Lane
 
 	collector *values.Collector
 	newest    *memory.Meter
 	packer    *packer
 	trimmer   *trimmer
 	elements  *elementWatcher
-	meter     *memory.Meter // the lane's
 
 	packing packingSums
 	upgrade sum
@@ -32,26 +31,17 @@ type offer struct {
 	item values.SampleItem[*finding]
 }
 
-func (a *Advisor) newWorker(d *dump) *worker {
-	return &worker{
-		advisor: a, collector: a.samples.NewCollector(d.origin), newest: d.newest.NewMeter(), packer: newPacker(d.model),
+func (a *Advisor) newWorker(lane *scan.Lane, d *dump) *worker {
+	w := &worker{
+		advisor: a, lane: lane, collector: a.samples.NewCollector(d.origin), newest: d.newest.NewMeter(), packer: newPacker(d.model),
 		trimmer: &trimmer{meter: d.model.NewMeter()}, packing: packingSums{},
 		elements: &elementWatcher{clock: d.origin.Clock},
 	}
-}
-
-// Visitors implements [scan.VisitingWorker].
-func (w *worker) Visitors() []parser.Visitor {
 	// Most keys are strings, and one test keeps them from these.
 	others := parser.MultiVisitor(w.newest, w.packer, w.trimmer, w.elements)
-	return []parser.Visitor{w.collector, parser.FilterVisitor(others, func(e *parser.Entry) bool { return e.Type != parser.String })}
+	lane.Visit(w.collector, parser.FilterVisitor(others, func(e *parser.Entry) bool { return e.Type != parser.String }))
+	return w
 }
-
-// SetWait implements [scan.OrderedWorker].
-func (w *worker) SetWait(waitForTurn func() error) { w.waitForTurn = waitForTurn }
-
-// SetMeter implements [scan.MeteredWorker].
-func (w *worker) SetMeter(m *memory.Meter) { w.meter = m }
 
 // Add implements [scan.Worker].
 func (w *worker) Add(k *scan.Key) {
@@ -69,7 +59,7 @@ func (w *worker) Add(k *scan.Key) {
 
 // commitEarly bounds what a worker holds: a batch can have thousands of keys, or values of many times its size.
 func (w *worker) commitEarly() {
-	if err := w.waitForTurn(); err != nil {
+	if err := w.lane.WaitForTurn(); err != nil {
 		w.collector.Discard() // an earlier batch has failed, so this one does not count
 		return
 	}
@@ -92,7 +82,7 @@ func (w *worker) addCollection(k *scan.Key) {
 	}
 	if k.Readers != nil {
 		for i := range k.Readers.Stuck {
-			w.offer(hasStuckGroup, k, stuckGroupFinding(&k.Readers.Stuck[i], w.meter))
+			w.offer(hasStuckGroup, k, stuckGroupFinding(&k.Readers.Stuck[i], w.lane.Meter()))
 		}
 	}
 }

@@ -80,9 +80,10 @@ func (c *Keys) Read(ctx context.Context, side KeySide, s *scan.Scan) error {
 	}
 	var totals report.Stats
 	var workers []*keyWorker
-	err := s.Run(ctx, scan.Lanes, func() scan.Worker {
-		w := &keyWorker{comparison: c, side: side, totals: &totals, label: make([]byte, 0, 64)}
+	err := s.Run(ctx, scan.Lanes, func(lane *scan.Lane) scan.Worker {
+		w := &keyWorker{comparison: c, side: side, totals: &totals, waitForTurn: lane.WaitForTurn, label: make([]byte, 0, 64)}
 		w.onElement, workers = w.addElement, append(workers, w)
+		lane.Visit(w)
 		return w
 	})
 	for _, w := range workers {

@@ -24,9 +24,6 @@ type keyWorker struct {
 	keys, fieldTTLs, elements []byte
 }
 
-func (w *keyWorker) SetWait(waitForTurn func() error) { w.waitForTurn = waitForTurn }
-func (w *keyWorker) Visitors() []parser.Visitor       { return []parser.Visitor{w} }
-
 func (w *keyWorker) Begin(e *parser.Entry) parser.Detail {
 	w.name.add(e.Key)
 	w.name.addNumber(uint64(e.DB))

@@ -50,7 +50,7 @@ func (e *Export) Preamble() parser.Visitor {
 
 // Read writes the selected keys of s.
 func (e *Export) Read(ctx context.Context, s *scan.Scan) error {
-	var newWorkers []func() scan.Worker
+	var newWorkers []scan.NewWorker
 	for _, o := range e.outputs {
 		if err := o.begin(s); err != nil {
 			return err

@@ -82,12 +82,14 @@ func (o *output) begin(s *scan.Scan) error {
 }
 
 // nextWorker is for [scan.Scan.Run], which asks for one at a time.
-func (o *output) nextWorker() scan.Worker {
+func (o *output) nextWorker(lane *scan.Lane) scan.Worker {
 	if o.busy == len(o.workers) {
 		o.workers = append(o.workers, newWorker(o))
 	}
 	w := o.workers[o.busy]
 	o.busy++
+	w.waitForTurn = lane.WaitForTurn
+	lane.Visit(w.encoder)
 	w.out.Drain = nil
 	if !o.dump.takesBack {
 		w.out.Drain = w.writeEarly // nothing will be taken back, so a huge value needs no temporary file

@@ -59,12 +59,6 @@ func newWorker(o *output) *worker {
 	return w
 }
 
-// Visitors implements [scan.VisitingWorker].
-func (w *worker) Visitors() []parser.Visitor { return []parser.Visitor{w.encoder} }
-
-// SetWait implements [scan.OrderedWorker].
-func (w *worker) SetWait(waitForTurn func() error) { w.waitForTurn = waitForTurn }
-
 // DumpRecord completes each encoder as a [parser.RecordVisitor].
 func (w *worker) DumpRecord(r *parser.DumpRecord) { w.records.DumpRecord(r) }
 

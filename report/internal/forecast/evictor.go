@@ -46,12 +46,12 @@ func NewEvictor(limit Limit, settings report.Settings) *Evictor {
 
 // BeginDump returns what makes the workers for one dump, which is nothing unless it may have keys to evict.
 // Call end with the dump's sums once they have run.
-func (e *Evictor) BeginDump() (workers []func() scan.Worker, end func(report.Source)) {
+func (e *Evictor) BeginDump() (workers []scan.NewWorker, end func(report.Source)) {
 	if e.limit.Bytes == 0 || e.limit.Policy == "" || e.limit.Policy == report.NoEviction || len(e.settings.Filters) > 0 {
 		return nil, func(report.Source) {}
 	}
 	sample := newKeySample()
-	return []func() scan.Worker{func() scan.Worker { return newSampler(sample, e.limit.Policy) }}, func(source report.Source) { e.endDump(sample, source) }
+	return []scan.NewWorker{func(*scan.Lane) scan.Worker { return newSampler(sample, e.limit.Policy) }}, func(source report.Source) { e.endDump(sample, source) }
 }
 
 func (e *Evictor) endDump(sample *keySample, source report.Source) {

@@ -69,7 +69,7 @@ func (in *Inspector) Read(ctx context.Context, s *scan.Scan) error {
 	s.Select(scan.Selector{Head: scan.Tests{func(k *scan.Key) bool {
 		return slices.Contains(names, string(k.Key)) && (len(dbs) == 0 || slices.Contains(dbs, k.DB))
 	}}})
-	return s.Run(ctx, scan.Lanes, func() scan.Worker { return &inspectWorker{Inspector: in, origin: s.Origin()} })
+	return s.Run(ctx, scan.Lanes, func(lane *scan.Lane) scan.Worker { return in.newWorker(lane, s.Origin()) })
 }
 
 // Name returns the name that was found, or else the likeliest that was sought.

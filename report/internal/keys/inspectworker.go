@@ -20,12 +20,11 @@ type inspectWorker struct {
 	err   error         // a visitor cannot fail, so this waits for the commit
 }
 
-func (w *inspectWorker) SetWait(waitForTurn func() error) { w.waitForTurn = waitForTurn }
-func (w *inspectWorker) Visitors() []parser.Visitor       { return []parser.Visitor{w} }
-
-func (w *inspectWorker) SetMeter(m *memory.Meter) {
-	w.meter = m
-	m.Modules().KeepPaths()
+func (in *Inspector) newWorker(lane *scan.Lane, origin *report.Origin) *inspectWorker {
+	w := &inspectWorker{Inspector: in, origin: origin, waitForTurn: lane.WaitForTurn, meter: lane.Meter()}
+	w.meter.Modules().KeepPaths()
+	lane.Visit(w)
+	return w
 }
 
 func (w *inspectWorker) Commit() error {

@@ -67,11 +67,13 @@ func NewListing(o ListOptions, writers ...report.KeyWriter) *Listing {
 }
 
 // NewWorker is for [scan.Scan.Run]. Scans must run one after another.
-func (l *Listing) NewWorker() scan.Worker {
+func (l *Listing) NewWorker(lane *scan.Lane) scan.Worker {
 	if l.sorter != nil {
 		return &sortWorker{sorter: l.sorter}
 	}
-	return l.newWorker()
+	w := l.newWorker(lane.WaitForTurn)
+	lane.BeforeCommit(w.prepare)
+	return w
 }
 
 // Count returns the number of keys listed. It is final after Close.
@@ -91,8 +93,7 @@ func (l *Listing) Close() error {
 
 func (l *Listing) writeSorted() error {
 	const keysAtOnce, nameBytesAtOnce = 256, 512 << 10
-	w := l.newWorker()
-	w.SetWait(func() error { return nil })
+	w := l.newWorker(func() error { return nil })
 	for _, k := range l.sorter.kept.Sorted() {
 		w.add(&k.KeyView)
 		if w.keys < keysAtOnce && w.nameBytes < nameBytesAtOnce {

@@ -20,15 +20,13 @@ type listWorker struct {
 	err       error // of a long key, for Commit to return
 }
 
-func (l *Listing) newWorker() *listWorker {
-	w := &listWorker{Listing: l}
+func (l *Listing) newWorker(waitForTurn func() error) *listWorker {
+	w := &listWorker{Listing: l, waitForTurn: waitForTurn}
 	for _, writer := range l.writers {
 		w.batches = append(w.batches, writer.NewBatch())
 	}
 	return w
 }
-
-func (w *listWorker) SetWait(waitForTurn func() error) { w.waitForTurn = waitForTurn }
 
 func (w *listWorker) Add(k *scan.Key) {
 	w.view = k.View()
@@ -49,7 +47,7 @@ func (w *listWorker) add(k *report.KeyView) {
 	}
 }
 
-func (w *listWorker) Prepare() {
+func (w *listWorker) prepare() {
 	if w.keys == 0 {
 		return
 	}

@@ -69,13 +69,15 @@ func New(o Options, selection *analyze.Options) (*Plan, error) {
 }
 
 // NewWorker returns a worker that adds keys to the plan. Scans must run one after another.
-func (p *Plan) NewWorker() scan.Worker {
-	w := &worker{plan: p, witnesses: witnessReader{all: &p.witnesses}}
+func (p *Plan) NewWorker(lane *scan.Lane) scan.Worker {
+	w := &worker{plan: p, witnesses: witnessReader{all: &p.witnesses, mayBeSelected: lane.MayBeSelected}}
+	lane.Watch(&w.witnesses)
 	if p.identifier != nil {
 		w.shaper = keyname.NewShaper(p.identifier.separator)
 	}
 	if p.trimmed != nil {
 		w.trimmed, w.entries = p.trimmed.NewBuffer(), newEntryIndex()
+		lane.Visit(w.entries)
 	}
 	return w
 }

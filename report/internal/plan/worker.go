@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"strconv"
 
-	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/family"
 	"github.com/rdblens/rdblens/report/internal/keyname"
@@ -31,20 +30,6 @@ type databaseRun struct {
 	db     int
 	prefix []byte // of each line
 	databaseSums
-}
-
-// Visitors implements [scan.VisitingWorker].
-func (w *worker) Visitors() []parser.Visitor {
-	if w.entries == nil {
-		return nil
-	}
-	return []parser.Visitor{w.entries}
-}
-
-// Watcher implements [scan.WatchingWorker].
-func (w *worker) Watcher(mayBeSelected func() bool) parser.Visitor {
-	w.witnesses.mayBeSelected = mayBeSelected
-	return &w.witnesses
 }
 
 func (w *worker) Add(k *scan.Key) {

@@ -6,14 +6,18 @@ import (
 	"github.com/rdblens/rdblens/parser"
 )
 
-// A lane is one goroutine's share of a scan: its batch, and all that the batch's keys pass through.
-type lane struct {
-	scan    *Scan
-	batch   *parser.Batch
-	number  int // of the batch in the dump, from 1
-	meter   *streamMeter
-	search  *laneSearch // nil if the selection has none
-	workers []Worker
+// A Lane is one goroutine's share of a scan: its batch, and all that the batch's keys pass through.
+type Lane struct {
+	scan     *Scan
+	pipeline *pipeline
+	batch    *parser.Batch
+	number   int // of the batch in the dump, from 1
+	meter    *streamMeter
+	search   *laneSearch // nil if the selection has none
+
+	workers            []Worker
+	visitors, watchers []parser.Visitor
+	preparations       []func()
 
 	key        Key
 	clockMs    int64
@@ -22,46 +26,33 @@ type lane struct {
 	names      NameSample
 }
 
-func newLane(s *Scan, newWorkers []func() Worker, waitForTurn func(number int) error) *lane {
-	l := &lane{scan: s, key: Key{Origin: s.origin}, clockMs: s.origin.Clock.UnixMilli(), passedHead: true}
+func newLane(p *pipeline, newWorkers []NewWorker) *Lane {
+	s := p.scan
+	l := &Lane{scan: s, pipeline: p, key: Key{Origin: s.origin}, clockMs: s.origin.Clock.UnixMilli(), passedHead: true}
 	l.meter = newStreamMeter(s.model, l.clockMs)
-	visitors := []parser.Visitor{l.meter}
+	l.Visit(l.meter)
 	if search := s.selector.Search; search != nil {
 		l.search = &laneSearch{Finder: search.NewFinder(), table: s.unsearched, unsearched: s.unsearched.NewBuffer()}
-		visitors = append(visitors, l.search.Finder)
+		l.Visit(l.search.Finder)
 	}
-	var watchers []parser.Visitor
 	for _, newWorker := range newWorkers {
-		worker := newWorker()
-		l.workers = append(l.workers, worker)
-		if ordered, ok := worker.(OrderedWorker); ok {
-			ordered.SetWait(func() error { return waitForTurn(l.number) })
-		}
-		if metered, ok := worker.(MeteredWorker); ok {
-			metered.SetMeter(l.meter.Meter)
-		}
-		if visiting, ok := worker.(VisitingWorker); ok {
-			visitors = append(visitors, visiting.Visitors()...)
-		}
-		if watching, ok := worker.(WatchingWorker); ok {
-			watchers = append(watchers, watching.Watcher(func() bool { return l.passedHead }))
-		}
+		l.workers = append(l.workers, newWorker(l))
 	}
-	visitor := parser.MultiVisitor(visitors...)
+	visitor := parser.MultiVisitor(l.visitors...)
 	if len(s.selector.Head)+len(s.selector.State) > 0 {
 		visitor = parser.FilterVisitor(visitor, l.testHead)
 	}
-	l.batch = parser.NewBatch(parser.MultiVisitor(append([]parser.Visitor{visitor}, watchers...)...))
+	l.batch = parser.NewBatch(parser.MultiVisitor(append([]parser.Visitor{visitor}, l.watchers...)...))
 	return l
 }
 
-func (l *lane) testHead(e *parser.Entry) bool {
+func (l *Lane) testHead(e *parser.Entry) bool {
 	l.key.setHead(e, l.clockMs)
 	l.passedHead = l.scan.selector.State.pass(&l.key) && l.scan.selector.Head.pass(&l.key)
 	return l.passedHead
 }
 
-func (l *lane) decode() error {
+func (l *Lane) decode() error {
 	s, k := l.scan, &l.key
 	for {
 		entry, err := l.batch.Next()
@@ -94,15 +85,7 @@ func (l *lane) decode() error {
 	}
 }
 
-func (l *lane) prepare() {
-	for _, w := range l.workers {
-		if preparing, ok := w.(PreparingWorker); ok {
-			preparing.Prepare()
-		}
-	}
-}
-
-func (l *lane) commit() error {
+func (l *Lane) commit() error {
 	for _, w := range l.workers {
 		if err := w.Commit(); err != nil {
 			return err
@@ -120,7 +103,7 @@ func (l *lane) commit() error {
 	return nil
 }
 
-func (l *lane) close() {
+func (l *Lane) close() {
 	if l.search != nil {
 		l.search.Close()
 	}

@@ -23,7 +23,7 @@ type pipeline struct {
 	err        error // the first in the dump's order; io.EOF at a clean end
 }
 
-func runPipeline(ctx context.Context, s *Scan, lanes int, newWorkers []func() Worker) error {
+func runPipeline(ctx context.Context, s *Scan, lanes int, newWorkers []NewWorker) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	s.src.ctx = ctx
@@ -41,22 +41,24 @@ func runPipeline(ctx context.Context, s *Scan, lanes int, newWorkers []func() Wo
 }
 
 // run makes its lane on its own goroutine, so that what it allocates shares no cache line with another lane.
-func (p *pipeline) run(ctx context.Context, newWorkers []func() Worker) {
+func (p *pipeline) run(ctx context.Context, newWorkers []NewWorker) {
 	p.committing.Lock() // a new worker may look at what commits change
-	l := newLane(p.scan, newWorkers, p.waitForTurn)
+	l := newLane(p, newWorkers)
 	p.committing.Unlock()
 	defer l.close()
 	for more := true; more; {
 		err := p.readBatch(ctx, l)
 		if err == nil {
 			err = l.decode()
-			l.prepare()
+			for _, prepare := range l.preparations {
+				prepare()
+			}
 		}
 		more = p.commit(l, err)
 	}
 }
 
-func (p *pipeline) readBatch(ctx context.Context, l *lane) error {
+func (p *pipeline) readBatch(ctx context.Context, l *Lane) error {
 	p.reading.Lock()
 	defer p.reading.Unlock()
 	p.read++
@@ -86,7 +88,7 @@ func (p *pipeline) waitForTurn(number int) error {
 
 // commit keeps the keys that came before batchErr, unless an earlier batch has
 // failed. It reports whether there is more to do.
-func (p *pipeline) commit(l *lane, batchErr error) bool {
+func (p *pipeline) commit(l *Lane, batchErr error) bool {
 	err := p.waitForTurn(l.number)
 	p.committing.Lock()
 	defer p.committing.Unlock()

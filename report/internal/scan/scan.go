@@ -141,7 +141,7 @@ func (s *Scan) CheckUnused() error {
 
 // Run passes every selected key to workers, of which each function makes one for each of at most mostLanes.
 // It ends with the dump, at the first failure, or when ctx is done. A Scan runs once.
-func (s *Scan) Run(ctx context.Context, mostLanes int, newWorkers ...func() Worker) error {
+func (s *Scan) Run(ctx context.Context, mostLanes int, newWorkers ...NewWorker) error {
 	if err := s.CheckUnused(); err != nil {
 		return err
 	}

@@ -14,40 +14,26 @@ type Worker interface {
 	Commit() error
 }
 
-// A VisitingWorker also looks inside values.
-type VisitingWorker interface {
-	Worker
-	// Visitors is called once. They see the value of each key that passes the
-	// Head tests of the selection. Add follows if it passes the Size tests too.
-	Visitors() []parser.Visitor
-}
+// A NewWorker makes the worker of one lane. Calls come one at a time, and never during a commit.
+type NewWorker func(*Lane) Worker
 
-// A WatchingWorker also sees the keys that are not selected.
-type WatchingWorker interface {
-	Worker
-	// Watcher is called once. Its visitor sees every key. From Begin on,
-	// mayBeSelected tells whether the key has passed the tests that come before its value.
-	Watcher(mayBeSelected func() bool) parser.Visitor
-}
+// Visit has visitors see the value of each key that passes the tests of the selection that come
+// before a value. Add follows if it passes the others too. Only a [NewWorker] may call Visit, Watch and BeforeCommit.
+func (l *Lane) Visit(visitors ...parser.Visitor) { l.visitors = append(l.visitors, visitors...) }
 
-// An OrderedWorker may change what workers share in the middle of a batch, as to write a value that it cannot hold.
-type OrderedWorker interface {
-	Worker
-	// SetWait is called once. waitForTurn blocks until every earlier batch is committed, and
-	// returns the error of one that failed. After it, no other lane commits before this one has.
-	SetWait(waitForTurn func() error)
-}
+// Watch has a visitor see every key, selected or not.
+func (l *Lane) Watch(visitor parser.Visitor) { l.watchers = append(l.watchers, visitor) }
 
-// A PreparingWorker has work that needs a whole batch, but not its turn, such as compression.
-type PreparingWorker interface {
-	Worker
-	// Prepare follows the last Add of a batch, and like Add runs in parallel.
-	Prepare()
-}
+// BeforeCommit has prepare follow the last Add of each batch, in parallel with other lanes. It is for work such as compression.
+func (l *Lane) BeforeCommit(prepare func()) { l.preparations = append(l.preparations, prepare) }
 
-// A MeteredWorker asks more of a key's memory than its Cost.
-type MeteredWorker interface {
-	Worker
-	// SetMeter is called once. During Add, the key is the last that the meter has measured.
-	SetMeter(*memory.Meter)
-}
+// MayBeSelected tells a watcher, from its Begin on, whether the key has passed the tests that come before its value.
+func (l *Lane) MayBeSelected() bool { return l.passedHead }
+
+// Meter returns the lane's meter. During Add, the key is the last that it has measured.
+func (l *Lane) Meter() *memory.Meter { return l.meter.Meter }
+
+// WaitForTurn lets a worker change what workers share in the middle of a batch, as to write a value that it cannot hold.
+// It blocks until every earlier batch is committed, and returns the error of one that failed.
+// After it, no other lane commits before this one has.
+func (l *Lane) WaitForTurn() error { return l.pipeline.waitForTurn(l.number) }

@@ -62,7 +62,7 @@ func New(o Options) (*Summary, error) {
 }
 
 // Read runs dump, with any other workers, and adds it as a shard. After a failure it adds the keys that came before.
-func (s *Summary) Read(ctx context.Context, dump *scan.Scan, others ...func() scan.Worker) error {
+func (s *Summary) Read(ctx context.Context, dump *scan.Scan, others ...scan.NewWorker) error {
 	if err := dump.CheckUnused(); err != nil {
 		return err
 	}
@@ -81,7 +81,7 @@ func (s *Summary) Read(ctx context.Context, dump *scan.Scan, others ...func() sc
 		lanes = scan.LightLanes
 	}
 	expiries := NewExpiryCounter(dump.Origin().Clock.Unix())
-	err := dump.Run(ctx, lanes, append(slices.Clip(others), func() scan.Worker { return newWorker(own, s.families, expiries) })...)
+	err := dump.Run(ctx, lanes, append(slices.Clip(others), func(lane *scan.Lane) scan.Worker { return newWorker(lane, own, s.families, expiries) })...)
 	own.peaks = expiries.Peaks()
 
 	source := dump.Source()

@@ -27,18 +27,17 @@ type worker struct {
 	families *family.Buffer[familySums]
 }
 
-func newWorker(dump *sums, table *family.Table[familySums], expiries *ExpiryCounter) *worker {
+func newWorker(lane *scan.Lane, dump *sums, table *family.Table[familySums], expiries *ExpiryCounter) *worker {
 	w := &worker{
-		dump: dump, table: table, expiries: expiries,
+		meter: lane.Meter(), dump: dump, table: table, expiries: expiries,
 		batch: *newSums(dump.top.size, len(dump.projection)), expiring: expiries.NewBatch(), families: table.NewBuffer(),
 	}
+	lane.BeforeCommit(w.families.Prepare)
 	if dump.slots != nil {
 		w.runs = new(runs)
 	}
 	return w
 }
-
-func (w *worker) SetMeter(m *memory.Meter) { w.meter = m }
 
 func (w *worker) Add(k *scan.Key) {
 	k.SetStats(&w.stats)
@@ -70,8 +69,6 @@ func (w *worker) addReaders(k *scan.Key) {
 		w.batch.groups.Add(k.Backlogs()...)
 	}
 }
-
-func (w *worker) Prepare() { w.families.Prepare() }
 
 func (w *worker) Commit() error {
 	dump, batch := w.dump, &w.batch
