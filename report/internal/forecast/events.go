@@ -23,8 +23,8 @@ const (
 func (h *history) totalEvents(stepDays []float64) []report.TrendEvent {
 	events := h.stepEvents(h.seriesOf(h.memoryAt).steps(stepDays...), nil, leastTotalStep)
 	before := int64(0)
-	for i, p := range h.points {
-		if h.leftOut[i] == "" {
+	for _, p := range h.points {
+		if p.LeftOut == "" {
 			before = p.Totals.MemoryBytes
 		} else if p.Totals.MemoryBytes < before {
 			events = append(events, report.TrendEvent{SavedAt: p.SavedAt, Kind: report.EventDrop, BeforeBytes: before, AfterBytes: p.Totals.MemoryBytes})

@@ -17,8 +17,7 @@ var ErrSameTime = errors.New("were saved at the same time with different keys, s
 // A history is the points in order, each time only once.
 type history struct {
 	points   []*Point
-	leftOut  []report.LeftOut // for each point
-	usable   []int            // the points that are not left out; never empty
+	usable   []int // the points that are not left out; never empty
 	warnings []report.Warning
 	now      time.Time // zero if it is not known
 }
@@ -76,10 +75,8 @@ var leftOutReasons = map[report.LeftOut]string{
 }
 
 func (h *history) leaveOutFailedBackups() {
-	h.leftOut = make([]report.LeftOut, len(h.points))
-	for i := range h.points {
-		h.leftOut[i] = h.failureOf(i)
-		if h.leftOut[i] == "" {
+	for i, p := range h.points {
+		if p.LeftOut = h.failureOf(p); p.LeftOut == "" {
 			h.usable = append(h.usable, i)
 		}
 	}
@@ -90,19 +87,18 @@ func (h *history) leaveOutFailedBackups() {
 		after = h.usable[len(h.usable)-1] + 1
 	}
 	for i := after; i < len(h.points); i++ {
-		if after == 0 || len(h.points)-after >= lasting && h.leftOut[i] != report.LeftOutPartial {
-			h.leftOut[i], h.usable = "", append(h.usable, i)
+		if after == 0 || len(h.points)-after >= lasting && h.points[i].LeftOut != report.LeftOutPartial {
+			h.points[i].LeftOut, h.usable = "", append(h.usable, i)
 		}
 	}
-	for i, p := range h.points {
-		if reason := leftOutReasons[h.leftOut[i]]; reason != "" {
+	for _, p := range h.points {
+		if reason := leftOutReasons[p.LeftOut]; reason != "" {
 			h.warn("trend-left-out", p.Name, "the backup of %s %s, so it counts in no estimate", text.Day(p.SavedAt), reason)
 		}
 	}
 }
 
-func (h *history) failureOf(i int) report.LeftOut {
-	p := h.points[i]
+func (h *history) failureOf(p *Point) report.LeftOut {
 	switch {
 	case p.isPartial():
 		return report.LeftOutPartial

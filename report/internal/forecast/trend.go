@@ -29,9 +29,8 @@ func Of(points []*Point, o Options) (*report.Trend, redact.DataSet, error) {
 		return nil, redact.DataSet{}, err
 	}
 	t := &report.Trend{SchemaVersion: report.SchemaVersion, Settings: h.newest().settings}
-	for i, p := range h.points {
+	for _, p := range h.points {
 		t.Points = append(t.Points, p.TrendPoint)
-		t.Points[i].LeftOut = h.leftOut[i]
 	}
 	broader, about := h.alignPatterns(), h.dataSet()
 	rename := naming(t, about, broader)
