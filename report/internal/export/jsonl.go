@@ -4,7 +4,6 @@ import (
 	"strconv"
 
 	"github.com/rdblens/rdblens/parser"
-	"github.com/rdblens/rdblens/parser/module"
 	"github.com/rdblens/rdblens/report/internal/text"
 )
 
@@ -14,9 +13,7 @@ type jsonEncoder struct {
 	*worker
 	*ElementJSON
 
-	payload    payload
-	isDocument bool // the value is JSON, whose text goes to value
-	document   module.Document
+	opaqueValue
 
 	closers []string // what closes each list that is open, with the object around it
 	isFirst bool     // the innermost list has no item yet
@@ -24,7 +21,7 @@ type jsonEncoder struct {
 }
 
 func newJSONEncoder(w *worker) encoder {
-	return &jsonEncoder{worker: w, ElementJSON: NewElementJSON(&w.spools, w.out), payload: payload{Spool: w.spools.New(smallSpool)}}
+	return &jsonEncoder{worker: w, ElementJSON: NewElementJSON(&w.spools, w.out), opaqueValue: opaqueValue{payload: w.spools.New(smallSpool)}}
 }
 
 func (j *jsonEncoder) putID(before string, id parser.StreamID) {
@@ -60,11 +57,8 @@ func (j *jsonEncoder) Begin(e *parser.Entry) parser.Detail {
 		return parser.Skip
 	}
 	j.BeginValue(e.Type)
-	j.value.Reset() // of a document that was not understood, or not selected
+	j.beginKey(e, j.value)
 	j.closers = j.closers[:0]
-	if j.isDocument = module.IsDocument(e); j.isDocument {
-		j.document.Begin(e, j.value.Add)
-	}
 
 	j.putInt(`{"db":`, int64(e.DB))
 	if j.output.options.Several {
@@ -90,27 +84,14 @@ func (j *jsonEncoder) Begin(e *parser.Entry) parser.Detail {
 }
 
 func (j *jsonEncoder) BeginRecord(e *parser.Entry, head *parser.RecordHead) bool {
-	j.payload.Reset()
-	if !j.admitted || e.Type != parser.Module && len(head.Metadata) == 0 {
-		return false
-	}
-	j.payload.begin(head)
-	return true
+	return j.admitted && j.beginPayload(e, head)
 }
-
-func (j *jsonEncoder) RecordValue(piece []byte) { j.payload.add(piece) }
 
 func (j *jsonEncoder) Bytes(part parser.Part, piece []byte) {
 	if j.isDocument {
 		j.document.Bytes(piece)
 	} else {
 		j.AddPiece(part, piece)
-	}
-}
-
-func (j *jsonEncoder) ModuleItem(item *parser.ModuleItem) {
-	if j.isDocument {
-		j.document.ModuleItem(item)
 	}
 }
 
@@ -141,8 +122,7 @@ func (j *jsonEncoder) end(e *parser.Entry) {
 		j.out.Buf = strconv.AppendUint(append(j.out.Buf, `,"next_index":`...), e.NextIndex, 10)
 	}
 	if j.payload.Size() > 0 {
-		j.payload.end(j.dump.info.Version)
-		j.putBase64(`,"dump`, j.payload.Spool)
+		j.putBase64(`,"dump`, j.endPayload(j.dump.info.Version))
 	}
 	j.put("}\n")
 }

@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/rdblens/rdblens/parser"
-	"github.com/rdblens/rdblens/parser/module"
 	"github.com/rdblens/rdblens/report/internal/spool"
 	"github.com/rdblens/rdblens/report/internal/text"
 )
@@ -18,9 +17,7 @@ type respEncoder struct {
 
 	typ         parser.Type  // Module for any value that goes by RESTORE
 	name, value *spool.Spool // of the current element
-	payload     payload
-	isDocument  bool // the value is JSON, whose text goes to value
-	document    module.Document
+	opaqueValue
 
 	// The command that is being gathered, without its name and key.
 	words     *spool.Spool
@@ -46,7 +43,7 @@ func newRESPEncoder(w *worker) encoder {
 	newSpool := func() *spool.Spool { return w.spools.New(smallSpool) }
 	return &respEncoder{
 		worker: w, loader: loader{out: w.out, options: &w.output.options},
-		name: newSpool(), value: newSpool(), payload: payload{Spool: newSpool()}, words: newSpool(), fieldTTLs: newSpool(),
+		name: newSpool(), value: newSpool(), opaqueValue: opaqueValue{payload: newSpool()}, words: newSpool(), fieldTTLs: newSpool(),
 		stream: streamState{entries: newIDTable(&w.spools, 0), deliveries: newIDTable(&w.spools, 2)},
 	}
 }
@@ -58,15 +55,13 @@ func (r *respEncoder) Begin(e *parser.Entry) parser.Detail {
 	r.loader.begin(e, r.db)
 	// The last key may have been left half-way, if it turned out not to be selected.
 	r.typ, r.wordCount = e.Type, 0
-	r.value.Reset()
+	r.beginKey(e, r.value)
 	r.words.Reset()
 	r.fieldTTLs.Reset()
 	if e.Type == parser.Stream {
 		r.stream.reset()
 	}
-	if r.isDocument = module.IsDocument(e); r.isDocument {
-		r.document.Begin(e, r.value.Add)
-	}
+
 	if e.NoEvict {
 		r.keyCounts[blessedKeys] = 1
 	}
@@ -74,15 +69,12 @@ func (r *respEncoder) Begin(e *parser.Entry) parser.Detail {
 }
 
 func (r *respEncoder) BeginRecord(e *parser.Entry, head *parser.RecordHead) bool {
-	if !r.admitted || e.Type != parser.Module && len(head.Metadata) == 0 {
+	if !r.admitted || !r.beginPayload(e, head) {
 		return false
 	}
 	r.typ, r.isDocument = parser.Module, r.isDocument && len(head.Metadata) == 0
-	r.payload.begin(head)
 	return true
 }
-
-func (r *respEncoder) RecordValue(piece []byte) { r.payload.add(piece) }
 
 func (r *respEncoder) Bytes(part parser.Part, piece []byte) {
 	switch {
@@ -95,12 +87,6 @@ func (r *respEncoder) Bytes(part parser.Part, piece []byte) {
 		r.name.Add(piece)
 	default:
 		r.value.Add(piece)
-	}
-}
-
-func (r *respEncoder) ModuleItem(item *parser.ModuleItem) {
-	if r.isDocument {
-		r.document.ModuleItem(item)
 	}
 }
 
@@ -232,7 +218,6 @@ func (r *respEncoder) endModuleValue() {
 		return
 	}
 	r.keyCounts[restoredKeys] = 1
-	r.payload.end(r.dump.info.Version)
-	r.noteIfLarge(r.payload.Spool)
-	r.loader.restore(r.payload.Spool)
+	r.noteIfLarge(r.endPayload(r.dump.info.Version))
+	r.loader.restore(r.payload)
 }
