@@ -32,7 +32,7 @@ func (i *Idle) Merge(other *Idle) {
 
 func (p *pricing) idleKeys(row int) []report.Advice {
 	idle := p.Idle(row)
-	if idle.keys == 0 || RunsJobs(p.report.Families[row].Library) {
+	if idle.keys == 0 || runsJobs(p.report.Families[row].Library) {
 		return nil
 	}
 	saves := idle.memoryBytes + p.tableSaving(p.sampled[row].Keys, idle.keys, idle.expiring)

@@ -79,7 +79,7 @@ func isLaravelSession(c *values.Contents) bool {
 	return isString(c.Key) && bytes.Contains(c.Elements[0].Head, []byte(`"_token"`))
 }
 
-// RunsJobs reports whether a library is a job queue, whose keys point to each other, so that only it may delete them.
-func RunsJobs(name string) bool {
+// runsJobs reports whether a library is a job queue, whose keys point to each other, so that only it may delete them.
+func runsJobs(name string) bool {
 	return slices.Contains([]library.Name{library.Asynq, library.Bull, library.BullMQ, library.RQ, library.Sidekiq}, library.Name(name))
 }

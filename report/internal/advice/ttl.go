@@ -20,7 +20,7 @@ func (p *pricing) shortenTTL(row int) []report.Advice {
 	}
 	set := all.Where(outlives(week))
 	memory := set.Sum(memoryOf)
-	if len(set) == 0 || RunsJobs(f.Library) || float64(set.Where(outlives(months)).Sum(memoryOf)) < leastShare*float64(memory) {
+	if len(set) == 0 || runsJobs(f.Library) || float64(set.Where(outlives(months)).Sum(memoryOf)) < leastShare*float64(memory) {
 		return nil
 	}
 	keys := min(set.Count(), f.Keys-f.NoTTLKeys)

@@ -89,7 +89,7 @@ func Annotate(r *report.Report) {
 		}
 		row := report.KeySplit{
 			DB: k.DB, Key: k.Key, Source: k.Source,
-			Split: EstimateSplit(&k, r.Settings.Big, r.Settings.Separator), Advice: SplitAdvice(&k, r.Settings.Big, r.Settings.Separator),
+			Split: estimateSplit(&k, r.Settings.Big, r.Settings.Separator), Advice: SplitAdvice(&k, r.Settings.Big, r.Settings.Separator),
 		}
 		if Remedy(&k, r.Settings.Big) != "" {
 			row.Split = report.Split{Method: report.SplitNone} // the advice is something else

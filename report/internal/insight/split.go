@@ -17,9 +17,9 @@ type SplitSizes struct {
 	Run int64
 }
 
-// GuessSizes returns the elements of key that are under the byte limit, as far as its
+// guessSizes returns the elements of key that are under the byte limit, as far as its
 // row tells: if the largest is over, the others are taken to be of one size.
-func GuessSizes(key *report.Key, limits report.BigLimits) SplitSizes {
+func guessSizes(key *report.Key, limits report.BigLimits) SplitSizes {
 	if key.LargestElementBytes <= limits.CollectionBytes {
 		return SplitSizes{Elements: key.Elements, Bytes: key.ValueBytes, Largest: key.LargestElementBytes}
 	}

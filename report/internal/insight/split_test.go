@@ -95,7 +95,7 @@ func TestPlanWithLimitsOfZero(t *testing.T) {
 	for _, keyType := range []string{"string", "list", "set"} {
 		key := &report.Key{Type: keyType, Elements: 3, ValueBytes: 3, LargestElementBytes: 1}
 		limits := report.BigLimits{CollectionBytes: 10}
-		if plan := PlanSplit(key, GuessSizes(key, limits), limits, ":"); plan.Parts != 3 {
+		if plan := PlanSplit(key, guessSizes(key, limits), limits, ":"); plan.Parts != 3 {
 			t.Errorf("%s: got %+v, want a part for each byte", keyType, plan)
 		}
 	}

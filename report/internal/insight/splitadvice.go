@@ -7,14 +7,14 @@ import (
 	"github.com/rdblens/rdblens/report/internal/text"
 )
 
-// EstimateSplit plans the split of a key from its row alone. KEY stands for a long name.
-func EstimateSplit(key *report.Key, limits report.BigLimits, separator string) report.Split {
+// estimateSplit plans the split of a key from its row alone. KEY stands for a long name.
+func estimateSplit(key *report.Key, limits report.BigLimits, separator string) report.Split {
 	const longestName = 40
 	named := *key
 	if len(key.Name()) > longestName {
 		named.Key, named.KeyBase64 = "KEY", nil
 	}
-	return PlanSplit(&named, GuessSizes(key, limits), limits, separator)
+	return PlanSplit(&named, guessSizes(key, limits), limits, separator)
 }
 
 // SplitAdvice says in one printable line how to bring a big key under the limits.
@@ -22,7 +22,7 @@ func SplitAdvice(key *report.Key, limits report.BigLimits, separator string) str
 	if remedy := Remedy(key, limits); remedy != "" {
 		return remedy
 	}
-	plan := EstimateSplit(key, limits, separator)
+	plan := estimateSplit(key, limits, separator)
 	if plan.OversizedElements == 0 {
 		return DescribeSplit(key.Type, &plan)
 	}
