@@ -7,7 +7,7 @@ type Findings struct {
 	SchemaVersion int `json:"schema_version"`
 	// Passed says that no finding fails.
 	Passed bool `json:"passed"`
-	// Complete says that every key of the inputs was seen, as in a Report.
+	// Complete is always true, since a check that has not seen every key gives no verdict.
 	Complete bool `json:"complete"`
 	// Strict says that warnings fail too.
 	Strict bool `json:"strict"`

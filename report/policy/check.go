@@ -30,7 +30,7 @@ type Options struct {
 	Baseline *report.Report
 }
 
-// ErrNoVerdict says that too much of an append-only file lies in its commands, which are not read.
+// ErrNoVerdict says that a check has seen too little to pass.
 var ErrNoVerdict = errors.New("no verdict")
 
 // A Check holds the dumps of one data set to a policy. It serves one goroutine at a time.
@@ -50,7 +50,7 @@ type Check struct {
 
 	declaredExamples, discoveredExamples exampleStore
 
-	peaks     summary.ExpiryPeaks // empty unless ExpiryStorm is in force
+	peaks     summary.ExpiryPeaks // empty unless expiry-storm is in force
 	origins   []report.Origin
 	evictions []*report.Eviction // of each server, if that rule is checked
 	warnings  []report.Warning

@@ -20,7 +20,7 @@ func (c *Check) Findings() (*report.Findings, error) {
 	whole := total(families)
 	caveats, unchecked := c.caveats(whole.keys)
 	f := &report.Findings{
-		SchemaVersion: report.SchemaVersion, Complete: c.isComplete(), Strict: c.options.Strict, Owner: c.options.Owner,
+		SchemaVersion: report.SchemaVersion, Complete: true, Strict: c.options.Strict, Owner: c.options.Owner,
 		Rules: c.rulesInForce(), Sources: c.sources(), Keys: whole.keys, MemoryBytes: whole.memory,
 		Filters: append([]string{}, c.options.Settings.Filters...), Warnings: append(caveats, c.warnings...),
 	}
@@ -44,12 +44,6 @@ func (c *Check) Findings() (*report.Findings, error) {
 
 // DataSet returns what is needed to hide the names in the last [Check.Findings].
 func (c *Check) DataSet() redact.DataSet { return c.dataSet }
-
-func (c *Check) isComplete() bool {
-	return !slices.ContainsFunc(c.warnings, func(w report.Warning) bool {
-		return w.Code == report.WarningAppendOnly || w.Code == report.WarningPartial
-	})
-}
 
 func (c *Check) sources() []report.CheckedSource {
 	sources := make([]report.CheckedSource, len(c.origins))

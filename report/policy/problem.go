@@ -46,7 +46,7 @@ func keysProblem(keys, budget int64) string {
 	return fmt.Sprintf("The number of keys is %s, which is %s over the budget of %s.", text.Count(keys), text.Count(keys-budget), text.Count(budget))
 }
 
-// growthProblem tells of a breach of MaxGrowth.
+// growthProblem tells of a breach of max-growth.
 func growthProblem(before, after, limit int64) string {
 	allowed := percent(limit)
 	if before == 0 {
@@ -56,12 +56,12 @@ func growthProblem(before, after, limit int64) string {
 		float64(after-before)*100/float64(before), text.Bytes(before), text.Bytes(after), allowed)
 }
 
-// tooFewKeysProblem tells of a breach of MinKeys.
+// tooFewKeysProblem tells of a breach of min-keys.
 func tooFewKeysProblem(keys, least int64) string {
 	return fmt.Sprintf("The number of keys is %s, and should be at least %s.", text.Count(keys), text.Count(least))
 }
 
-// ageProblem tells of the dumps that break MaxDumpAge, by their ages in seconds.
+// ageProblem tells of the dumps that break max-dump-age, by their ages in seconds.
 func ageProblem(staleAges []int64, dumps int, limit int64) string {
 	oldest := text.Seconds(slices.Max(staleAges))
 	if dumps == 1 {
@@ -75,7 +75,7 @@ func percent(limit int64) string {
 	return strconv.FormatFloat(float64(limit)*100/hundredPercent, 'f', -1, 64) + "%"
 }
 
-// stormProblem tells of a second in which too many of all keys expire. It is empty if the second keeps ExpiryStorm.
+// stormProblem tells of a second in which too many of all keys expire. It is empty if the second keeps expiry-storm.
 func stormProblem(peak *report.ExpiryPeak, allKeys int64, limits *ruleLimits) string {
 	var limit string
 	switch {

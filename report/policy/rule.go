@@ -56,7 +56,7 @@ func ruleNamed(name string) rule {
 // Advice says what to do about a finding.
 func (r rule) Advice() string { return table[r].advice }
 
-// Fields returns the rule's limits, in the order of [Setting.Limits].
+// Fields returns the rule's limits, in the order of a setting's Limits.
 func (r rule) Fields() []ruleField { return table[r].fields }
 
 // IsBudget reports whether the rule limits a sum over a family or the whole data set.

@@ -14,17 +14,17 @@ type ruleSetting struct {
 	NeedsNoLimit bool
 }
 
-// ruleLimits are the values of a rule's [Rule.Fields].
+// ruleLimits are the values of a rule's Fields.
 type ruleLimits [4]int64
 
 // The places in Limits. Most rules have only the first.
 const (
 	mainLimit      = 0
-	limitElements  = 1 // of BigCollection
-	limitStormKeys = 1 // of ExpiryStorm
+	limitElements  = 1 // of big-collection
+	limitStormKeys = 1 // of expiry-storm
 )
 
-// The places in the Limits of StuckGroup.
+// The places in the Limits of stuck-group.
 const (
 	limitPending = iota
 	limitLag
@@ -84,7 +84,7 @@ func (s *ruleSettings) InForce(r rule) bool {
 	return s[r].Level != levelOff && (s[r].Limits != noLimits || r.Fields() == nil || s[r].NeedsNoLimit)
 }
 
-// mainLimit returns a rule's first limit.
+// Limit returns a rule's first limit.
 func (s *ruleSettings) Limit(r rule) int64 { return s[r].Limits[mainLimit] }
 
 // A ruleSet is some of the rules that judge one key at a time.

@@ -8,7 +8,7 @@ import (
 	"github.com/rdblens/rdblens/report/internal/text"
 )
 
-// timesOverBacklog returns how many times its nearest limit a consumer group has reached. Above 1, it breaks StuckGroup.
+// timesOverBacklog returns how many times its nearest limit a consumer group has reached. Above 1, it breaks stuck-group.
 func timesOverBacklog(b *report.Backlog, limits *ruleLimits) (most float64) {
 	if *limits == noLimits && b.IsStuck() {
 		return float64(1 + b.Behind())

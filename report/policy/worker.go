@@ -24,7 +24,7 @@ type worker struct {
 
 	declaredExamples, discoveredExamples *examplePicker
 
-	// These are nil unless ExpiryStorm is in force.
+	// These are nil unless expiry-storm is in force.
 	expiries *summary.ExpiryCounter
 	expiring *summary.ExpiryBatch
 }

@@ -20,7 +20,6 @@ type testSuites struct {
 type testSuite struct {
 	counts
 	Cases []testCase `xml:"testcase"`
-	Notes string     `xml:"system-err,omitempty"`
 }
 
 type counts struct {
@@ -68,9 +67,6 @@ func CheckJUnit(w io.Writer, f *report.Findings) error {
 		}
 	}
 	suite.Tests = len(suite.Cases)
-	if !f.Complete {
-		suite.Notes = view.Incomplete
-	}
 
 	if _, err := io.WriteString(w, xml.Header); err != nil {
 		return err

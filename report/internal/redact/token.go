@@ -9,7 +9,7 @@ import (
 	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
-// Package keyshape also tells tokens from words, but errs towards words, since siblings settle the doubt there.
+// Package keyname also tells tokens from words, but errs towards words, since siblings settle the doubt there.
 // Here a miss shows a secret, so these rules err towards tokens.
 //
 // Random text is told from words by its breaks: changes between digits, capitals and small letters,

@@ -74,7 +74,7 @@ func ParseFilter(texts []string) (Filter, error) {
 	return f, nil
 }
 
-// unquote undoes keyname.ShellWord.
+// unquote undoes [text.ShellWord].
 func unquote(word string) string {
 	if quoted, ok := strings.CutPrefix(word, "'"); ok {
 		return strings.ReplaceAll(strings.TrimSuffix(quoted, "'"), `'\''`, "'")

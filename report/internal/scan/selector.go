@@ -13,7 +13,7 @@ type Selector struct {
 	Families family.Options
 	// Listed is the set that a Head test goes by, if there is one.
 	Listed *KeySet
-	// ByIdleTime says that a Head test needs idle times, which not every dump has.
+	// ByIdleTime says that a test needs idle times, which not every dump has.
 	ByIdleTime bool
 }
 

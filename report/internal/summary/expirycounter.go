@@ -46,12 +46,12 @@ type ExpiryCounter struct {
 	highestDraw uint64 // that can still enter the sample
 }
 
-// NewExpiryCounter returns a Counter for a dump whose TTLs are judged at the given Unix time.
+// NewExpiryCounter returns a counter for a dump whose TTLs are judged at the given Unix time.
 func NewExpiryCounter(clockSecond int64) *ExpiryCounter {
 	return &ExpiryCounter{clockSecond: clockSecond, highestDraw: math.MaxUint64}
 }
 
-// An ExpiryBatch gathers keys for one goroutine, until [Counter.Commit] takes them.
+// An ExpiryBatch gathers keys for one goroutine, until [ExpiryCounter.Commit] takes them.
 type ExpiryBatch struct {
 	clockSecond int64
 	keys        []count
@@ -59,7 +59,7 @@ type ExpiryBatch struct {
 	highestDraw uint64
 }
 
-// NewBatch returns an empty Batch.
+// NewBatch returns an empty batch.
 func (c *ExpiryCounter) NewBatch() *ExpiryBatch {
 	return &ExpiryBatch{clockSecond: c.clockSecond, highestDraw: c.highestDraw}
 }

@@ -15,7 +15,7 @@ type Describer struct {
 	deflated byteCount
 }
 
-// NewDescriber returns a Describer. FoldName writes the identifiers in the name of a part as *.
+// NewDescriber returns a Describer. foldName writes the identifiers in the name of a part as *.
 func NewDescriber(foldName func(name []byte) []byte) *Describer {
 	d := &Describer{foldName: foldName}
 	d.deflater = zlib.NewWriter(&d.deflated)

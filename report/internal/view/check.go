@@ -113,15 +113,9 @@ func CheckSubject(f *report.Findings) string {
 	return text.Counted(int64(len(f.Sources)), "shard")
 }
 
-// Incomplete says that a check did not see every key.
-const Incomplete = "INCOMPLETE: append-only commands are left out"
-
 // CheckScope says how much was checked, and for whom. It may hold any bytes.
 func CheckScope(f *report.Findings) string {
 	scope := text.Counted(f.Keys, "key") + ", " + text.Bytes(f.MemoryBytes)
-	if !f.Complete {
-		scope += ", " + Incomplete
-	}
 	if len(f.Filters) > 0 {
 		scope += ", selected by " + strings.Join(f.Filters, " ")
 	}
