@@ -118,9 +118,10 @@ func elementDifferences(d *report.ElementDiff) Section {
 	for _, e := range d.Examples {
 		value := cmp.Or(map[report.ElementKind]string{"member": "score", "group": "last delivered", "pending": "consumer"}[e.Kind], "value")
 		name := string(e.Name) + e.Position
-		if e.Kind == "pending" {
+		switch e.Kind {
+		case "pending":
 			name = e.Position + " in " + string(e.Name)
-		} else if e.Kind == "last-id" || e.Kind == "next-index" {
+		case "last-id", "next-index":
 			name = "-"
 		}
 		t.Add(name, differenceCells(e.Difference, value, Text(string(e.Kind)))...)
