@@ -24,11 +24,11 @@ func check(t testing.TB, err error) {
 }
 
 func encodeCommand(words ...string) string {
-	command := fmt.Sprintf("*%d\r\n", len(words))
+	command := fmt.Appendf(nil, "*%d\r\n", len(words))
 	for _, word := range words {
-		command += fmt.Sprintf("$%d\r\n%s\r\n", len(word), word)
+		command = fmt.Appendf(command, "$%d\r\n%s\r\n", len(word), word)
 	}
-	return command
+	return string(command)
 }
 
 // commands encodes a script such as "SET a 1; #TS:5; DEL a".
@@ -273,13 +273,13 @@ func TestTheOldestFormatThatFits(t *testing.T) {
 func FuzzLog(f *testing.F) {
 	w := &writer{Rand: rand.New(rand.NewPCG(1, 1))}
 	for range 40 {
-		log := commands("#TS:200; XADD stream:0 1-1 f v; XGROUP CREATE stream:0 g0 0")
+		log := []string{commands("#TS:200; XADD stream:0 1-1 f v; XGROUP CREATE stream:0 g0 0")}
 		for range 30 {
 			if words := w.command(); len(words) < 20 {
-				log += encodeCommand(words...)
+				log = append(log, encodeCommand(words...))
 			}
 		}
-		f.Add(log)
+		f.Add(strings.Join(log, ""))
 	}
 	f.Fuzz(func(t *testing.T, content string) {
 		log, err := Open(t.Context(), []File{fileOf("base", aBase), fileOf("log", content)}, Options{Partial: true})

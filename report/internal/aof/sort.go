@@ -134,15 +134,17 @@ func (c *call) sort(elements []string, o *sortOptions) bool {
 	for i, element := range elements {
 		weight, found := c.lookUp(*cmp.Or(o.by, new("#")), element)
 		rows[i] = row{scored{0, element}, element}
-		switch ok := true; {
+		switch {
 		case o.isAlpha && found:
 			rows[i].scored = scored{1, weight}
 		case o.isAlpha:
 			rows[i].scored = scored{}
 		case found:
-			if rows[i].score, ok = parseFloat(cmp.Or(strings.TrimSpace(weight), "0")); !ok {
+			score, ok := parseFloat(cmp.Or(strings.TrimSpace(weight), "0"))
+			if !ok {
 				return false
 			}
+			rows[i].score = score
 		}
 	}
 	slices.SortStableFunc(rows, func(a, b row) int {
