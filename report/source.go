@@ -50,6 +50,7 @@ type BeyondKeys struct {
 	// The module values that have a model. The others count as their length, which is rough.
 	ModelledModuleKeys  int64 `json:"modelled_module_keys,omitempty"`
 	ModelledModuleBytes int64 `json:"modelled_module_bytes,omitempty"`
+	RoughModuleKeys     int64 `json:"rough_module_keys,omitempty"` // the others
 	// UnmeasuredModules are those of their types whose model follows the module's source alone.
 	UnmeasuredModules []string `json:"unmeasured_modules,omitempty" redact:"safe"`
 	// Modules are the type names under which modules saved data that is in no key.

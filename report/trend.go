@@ -129,6 +129,13 @@ const (
 	WarningMixedServers = "trend-mixed-servers"
 )
 
+// The codes of the warnings about one point of a trend, which is their Source.
+const (
+	WarningRepeated = "trend-repeated"
+	WarningShards   = "trend-shards"
+	WarningLeftOut  = "trend-left-out"
+)
+
 // A Range has both of its ends in it.
 type Range struct {
 	Low  int64 `json:"low"`

@@ -111,7 +111,8 @@ func (s Source) ModTime() (last time.Time) {
 	return last
 }
 
-func (s Source) isSameFile(other Source) bool {
+// IsSameFile reports whether both sources start with one file, under any name.
+func (s Source) IsSameFile(other Source) bool {
 	return s.Path == other.Path || os.SameFile(s.info, other.info) || s.member != nil && s.member == other.member
 }
 
@@ -182,7 +183,7 @@ func (f *finder) skip(path string, reason Reason) {
 }
 
 func (f *finder) add(source Source) {
-	i := slices.IndexFunc(f.sources, source.isSameFile)
+	i := slices.IndexFunc(f.sources, source.IsSameFile)
 	if i >= 0 {
 		f.skip(source.Name(), Reason("the same file as "+f.sources[i].Name()))
 		return

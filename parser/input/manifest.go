@@ -91,7 +91,7 @@ func withManifest(tree fileTree, file Source) (Source, error) {
 		return file, nil //nolint:nilerr // a file may be copied out of its directory
 	}
 	log, err := listedBy(tree, manifest.Path)
-	if err != nil || log.isSameFile(file) || slices.ContainsFunc(log.Increments, file.isSameFile) {
+	if err != nil || log.IsSameFile(file) || slices.ContainsFunc(log.Increments, file.IsSameFile) {
 		return log, err
 	}
 	return file, nil

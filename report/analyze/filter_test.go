@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -41,7 +42,7 @@ func TestFilters(t *testing.T) {
 		for _, k := range rowsOf(t, optionsWith(func(o *Options) { o.Filter = c.filter }), dump) {
 			names = append(names, k.Key)
 		}
-		if parsed, err := scan.ParseFilter(c.filter.Flags()); err != nil || !parsed.Equal(c.filter) {
+		if parsed, err := scan.ParseFilter(c.filter.Flags()); err != nil || !reflect.DeepEqual(parsed.Canonical(), c.filter.Canonical()) {
 			t.Errorf("%s reads back as %+v, with the error %v", c.flags, parsed, err)
 		}
 		if flags := strings.Join(c.filter.Flags(), " "); flags != c.flags || !slices.Equal(names, strings.Fields(c.want)) {

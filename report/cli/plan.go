@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/rdblens/rdblens/parser/input"
 	"github.com/rdblens/rdblens/report"
@@ -110,7 +109,6 @@ func (f *planFlags) inputWords(operands []string) (words []string) {
 	if f.scan.Shards {
 		words = append(words, "--shards")
 	}
-	words = append(words, strings.Fields(strings.Join(f.scan.Stop.Flags(), " "))...)
 	for _, operand := range operands {
 		path, err := filepath.Abs(operand)
 		if info, _ := os.Stat(operand); err != nil || operand == input.Stdin || info != nil && info.Mode()&fs.ModeNamedPipe != 0 {
@@ -123,7 +121,7 @@ func (f *planFlags) inputWords(operands []string) (words []string) {
 
 func (f *planFlags) write(ctx context.Context, env *console.Env, data *dataset.Set, outs *output.Set) error {
 	data.ChooseAllocator(ctx)
-	f.scan.Allocator = data.Allocator
+	f.scan.Allocator, f.scan.Listed = data.Allocator, data.Listed
 	analysis, err := analyze.New(f.scan.Options)
 	if err != nil {
 		return err
@@ -143,6 +141,9 @@ func (f *planFlags) write(ctx context.Context, env *console.Env, data *dataset.S
 		return console.Usagef("%w", err)
 	} else if err != nil {
 		return err
+	}
+	if err := p.CheckDatabases(); err != nil {
+		return console.Advise(console.Usagef("%w", err), "Add --db, or list the keys with -f jsonl or -f csv, which give the database of each.")
 	}
 	r := analysis.Report()
 	surprises := f.surprises(r, spared)

@@ -95,11 +95,12 @@ func (f *reportFlags) run(ctx context.Context, env *console.Env, operands []stri
 	return job[report.Report]{
 		gather: func() (*report.Report, redact.DataSet, error) {
 			r, damage := data.Gather(ctx)
+			if r != nil && r.Eviction == nil && f.scan.MaxMemoryPolicy != "" {
+				env.Warnf("--maxmemory-policy tells nothing here: it needs a limit, from --maxmemory or --server-config, and all keys, with no selection")
+			}
 			switch {
 			case r == nil:
 				return nil, redact.DataSet{}, damage
-			case f.scan.MaxMemoryPolicy != "" && r.Sources[0].MaxMemoryBytes == 0: // a saved report may bring the limit
-				return nil, redact.DataSet{}, console.Advise(console.Usagef("--maxmemory-policy needs a limit"), "Give it with --maxmemory or --server-config.")
 			case baseline == nil:
 				return r, redact.Of(r), damage
 			}

@@ -14,8 +14,8 @@ import (
 	"github.com/rdblens/rdblens/report/internal/console"
 	"github.com/rdblens/rdblens/report/internal/keys"
 	"github.com/rdblens/rdblens/report/internal/output"
-	"github.com/rdblens/rdblens/report/internal/scan"
 	"github.com/rdblens/rdblens/report/internal/text"
+	"github.com/rdblens/rdblens/report/internal/values"
 	"github.com/rdblens/rdblens/report/internal/view"
 )
 
@@ -90,7 +90,7 @@ func (f *showFlags) run(ctx context.Context, env *console.Env, operands []string
 		return err
 	}
 	f.inspect.Name, f.inspect.Salvage = operands[0], data.Partial
-	if f.inspect.Search, err = scan.NewSearch(f.scan.Filter.Contains, f.scan.Filter.ContainsRegexps, f.scan.Filter.IgnoreCase); err != nil {
+	if f.inspect.Search, err = values.NewSearch(f.scan.Filter.Contains, f.scan.Filter.ContainsRegexps, f.scan.Filter.IgnoreCase); err != nil {
 		return console.Usagef("%w", err)
 	}
 	f.inspect.NameSources = data.MayBeSeveral()

@@ -33,7 +33,7 @@ const (
 var storedReports = []string{
 	"report-v1.json", "report-v1-filtered.json.gz", "report-v1-grouped.json.gz",
 	"report-v1-sharded.json.gz", "report-v1-redacted.json.gz", "report-v1-baseline.json.gz",
-	"report-v1-advice.json.gz", "report-v1-advice-masked.json.gz", "report-v1-advice-redacted.json.gz",
+	"report-v1-advice.json.gz", "report-v1-modules.json.gz", "report-v1-advice-masked.json.gz", "report-v1-advice-redacted.json.gz",
 }
 
 func TestReportsOpenWhole(t *testing.T) {

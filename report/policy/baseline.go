@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -25,6 +26,9 @@ func (c *Check) readBaseline(r *report.Report, patterns []report.Pattern) (*base
 	const ignored = report.OnDepth | report.OnGroups | report.OnBigKeys
 	if err := compare.Settings(compare.Side{Name: "it", Settings: r.Settings}, compare.Side{Name: "this run", Settings: ours}, ignored); err != nil {
 		return nil, err
+	}
+	if c.hasRule(ruleMaxGrowth) && compare.PredatesModules(r) {
+		return nil, errors.New("it was saved by a release that could not size module values, so they would count as growth; save it again from its dump")
 	}
 	b := &baseline{
 		whole: r.Totals.MemoryBytes, declared: make([]int64, len(c.declared)),

@@ -33,7 +33,8 @@ func (c *Check) caveats(keys int64) (warnings []report.Warning, unchecked string
 		warn("check-baseline", "the baseline was not saved with this policy's families, so it may divide keys a little differently")
 	}
 
-	if c.hasRule(ruleMaxUnevictable) && !c.checksEviction() && c.general.ruleSettings[ruleMaxUnevictable] != defaultRules()[ruleMaxUnevictable] {
+	isAsked := c.general.ruleSettings[ruleMaxUnevictable] != defaultRules()[ruleMaxUnevictable] || c.options.Limit.Bytes > 0 && c.options.Limit.Policy != ""
+	if c.hasRule(ruleMaxUnevictable) && !c.checksEviction() && isAsked {
 		cannotCheck("check-eviction", "max-unevictable is not checked without --maxmemory and --maxmemory-policy, or under a selection")
 	}
 	if c.hasRule(ruleMaxDumpAge) && slices.ContainsFunc(c.origins, func(o report.Origin) bool { return o.SavedAt.IsZero() }) {

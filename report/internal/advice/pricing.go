@@ -44,6 +44,9 @@ func (a *Advisor) Advise(r *report.Report, rows Rows) {
 			p.idleKeys(row), p.shortenTTL(row), p.keptResults(row))...)
 	}
 	r.Advice = slices.Concat(items, p.savedItems())
+	if p.saved.lacksUpgrade || len(p.dumps) > 0 && !slices.ContainsFunc(items, isUpgrade) {
+		r.Advice = slices.DeleteFunc(r.Advice, isUpgrade)
+	}
 	r.Queues = append([]report.Queue{}, a.queues...)
 	p.addSavedValues()
 	insight.OrderAdvice(r)

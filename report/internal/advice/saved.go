@@ -14,6 +14,8 @@ import (
 type savedAdvice struct {
 	items  []report.Advice
 	values map[report.Pattern]savedValues
+	// lacksUpgrade says that a shard did not price one. Its keys may grow by more than the others' shrink.
+	lacksUpgrade bool
 }
 
 type savedValues struct {
@@ -30,6 +32,7 @@ func (s *savedAdvice) add(r *report.Report) {
 	ranked.Advice = slices.Clone(r.Advice)
 	insight.RankAdvice(&ranked) // only its own report tells whether an older release's item may lose data
 	s.items = insight.JoinAdvice(append(s.items, ranked.Advice...))
+	s.lacksUpgrade = s.lacksUpgrade || !slices.ContainsFunc(r.Advice, isUpgrade)
 	for _, f := range r.Families {
 		s.values[f.Pattern] = s.values[f.Pattern].plus(savedValues{f.Values, f.ValueBytes})
 	}
@@ -37,6 +40,7 @@ func (s *savedAdvice) add(r *report.Report) {
 
 func (s *savedAdvice) merge(other *savedAdvice) {
 	s.items = insight.JoinAdvice(append(s.items, other.items...))
+	s.lacksUpgrade = s.lacksUpgrade || other.lacksUpgrade
 	for pattern, v := range other.values {
 		s.values[pattern] = s.values[pattern].plus(v)
 	}

@@ -20,6 +20,8 @@ func (p *pricing) upgradeServer() []report.Advice {
 	return []report.Advice{item}
 }
 
+func isUpgrade(item report.Advice) bool { return item.Kind == report.AdviceUpgrade }
+
 func upgrade(it item) wording {
 	return wording{
 		effort:  report.EffortConfig,

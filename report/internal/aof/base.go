@@ -101,7 +101,7 @@ func (b *baseReader) BeginRecord(e *parser.Entry, head *parser.RecordHead) bool 
 	case b.isSlotFlushed(k.name, 0) || b.databases.isBeforeFlushAll(k.space):
 		return false
 	case b.named.mayHave(k.hash()) || b.patterns.fits(k.name):
-		b.touched = &slot{key: key{k.space, string(e.Key)}, lastUse: lastUse(e), contents: contents{metadata: string(head.Metadata)}}
+		b.touched = &slot{key: key{k.space, string(e.Key)}, contents: contents{metadata: string(head.Metadata)}}
 		if e.Expires {
 			b.touched.expiresAt = max(e.ExpiresAt, 1)
 		}
@@ -111,7 +111,11 @@ func (b *baseReader) BeginRecord(e *parser.Entry, head *parser.RecordHead) bool 
 		return false
 	}
 	b.out.MakeRoom()
-	b.out.Buf = append(append(append(append(b.out.Buf, head.Attributes...), head.Metadata...), head.Type), head.Name...)
+	// The key's idle time or frequency is dropped, since the log has none of the reads that followed.
+	if e.Expires {
+		b.out.Buf = encode.Expiry(b.out.Buf, e.ExpiresAt)
+	}
+	b.out.Buf = append(append(append(b.out.Buf, head.Metadata...), head.Type), head.Name...)
 	return true
 }
 
@@ -123,15 +127,4 @@ func (b *baseReader) RecordValue(piece []byte) {
 	} else {
 		b.call.admit(b.limits.valueBytes + 1)
 	}
-}
-
-func lastUse(e *parser.Entry) string {
-
-	switch {
-	case e.Idle >= 0:
-		return string(encode.Length([]byte{encode.OpIdle}, e.Idle))
-	case e.Frequency >= 0:
-		return string([]byte{encode.OpFrequency, byte(e.Frequency)})
-	}
-	return ""
 }

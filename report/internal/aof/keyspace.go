@@ -36,7 +36,6 @@ func (unknown) size() int64                        { return 0 }
 type slot struct {
 	key
 	contents
-	lastUse string // the records of its idle time or frequency in the base, until a command uses it
 }
 
 // contents is all that RENAME moves.
@@ -143,7 +142,7 @@ func (c *call) key() *slot { return c.use(key{c.space, c.word()}) }
 
 func (c *call) use(name key) *slot {
 	s := c.slot(name)
-	s.lastUse, c.used = "", append(c.used, s)
+	c.used = append(c.used, s)
 	return s
 }
 

@@ -202,8 +202,8 @@ func (l *Log) Replay() *report.Replay {
 
 // Events returns the warnings about what happened to the log: a flush, and a cut.
 func (l *Log) Events() (warnings []report.Warning) {
-	if l.lastFlush != nil {
-		warnings = append(warnings, l.flushWarning(l.lastFlush))
+	if l.lastLoss != nil {
+		warnings = append(warnings, l.flushWarning(l.lastLoss))
 	}
 	return append(warnings, l.cut...)
 }
@@ -218,7 +218,7 @@ func (l *Log) notice(message string) report.Warning {
 // flushWarning offers a file before the load, since a large load sets off the rewrite that would destroy the log.
 func (l *Log) flushWarning(flush *flush) report.Warning {
 	what, flags := "every database", "--before-flush"
-	if l.options.Stop != (Stop{}) {
+	if l.options.Stop != (Stop{}) || flush != l.lastFlush {
 		flags = fmt.Sprint("--before-command ", flush.number)
 	}
 	if flush.command == "FLUSHDB" {
@@ -227,9 +227,13 @@ func (l *Log) flushWarning(flush *flush) report.Warning {
 	if flush.stamp > 0 {
 		what += " at " + text.Second(time.Unix(flush.stamp, 0).UTC())
 	}
+	var others string
+	if l.flushes > 1 {
+		others = fmt.Sprintf(" The log has %s flushes in all, which 'rdblens log --command flushall,flushdb -f jsonl' numbers for --before-command.", text.Count(l.flushes))
+	}
 	return report.Warning{
 		Code: report.WarningFlushed, Source: l.options.Name,
-		Message: fmt.Sprintf("%s emptied %s, as command %d. Copy the log before the server rewrites it, and get the data back with:", flush.command, what, flush.number),
+		Message: fmt.Sprintf("%s emptied %s, as command %d.%s Copy the log before the server rewrites it, and get the data back with:", flush.command, what, flush.number, others),
 		Command: fmt.Sprintf("rdblens export %s %s -o recovered.resp && redis-cli -h HOST --pipe < recovered.resp", flags, text.ShellWord(l.options.Operand)),
 	}
 }

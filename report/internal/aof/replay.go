@@ -266,6 +266,6 @@ func (r *replay) writeKey(s *slot, value []byte) {
 	if s.expiresAt != noExpiry {
 		head = encode.Expiry(head, s.expiresAt)
 	}
-	r.out.Buf = encode.Value(append(append(append(head, s.lastUse...), s.metadata...), value[0]), s.name)
+	r.out.Buf = encode.Value(append(append(head, s.metadata...), value[0]), s.name)
 	r.out.Add(value[1:])
 }

@@ -63,14 +63,13 @@ func (s *segment) hash(k key) uint64 { return s.joins.root(s.patterns.hash(k)) }
 // addKey takes the value apart from the slot, in its stored form.
 func (s *segment) addKey(k *slot, value []byte) {
 	head := appendNumbers(s.buffer[:0], 0, uint64(k.space), uint64(k.expiresAt))
-	s.buffer = appendField(appendField(appendField(head, k.name), k.lastUse), k.metadata)
+	s.buffer = appendField(appendField(head, k.name), k.metadata)
 	s.records.Add(s.hash(k.key), s.buffer, value)
 }
 
 func (k *keyspace) loadKey(r record) {
 	place, expiresAt := space(r.number()), int64(r.number())
 	s := k.slot(key{place, r.text()})
-	s.lastUse = r.text()
 	s.contents = contents{value: unknown{}, expiresAt: expiresAt, metadata: r.text()}
 	if r != "" {
 		s.value = stored(r)

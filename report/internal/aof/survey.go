@@ -28,7 +28,9 @@ type survey struct {
 	// slotFlushes has the position of the last command that emptied each slot of a cluster, or is nil.
 	slotFlushes *[keyname.Slots]int64
 	lastFlush   *flush
-	unsupported error // about the first such command since the last FLUSHALL
+	flushes     int64
+	lastLoss    *flush // the last flush, unless that only repeats the one before it
+	unsupported error  // about the first such command since the last FLUSHALL
 }
 
 func (l *Log) newSurvey() *survey {
@@ -174,7 +176,11 @@ func (w *write) name() string {
 }
 
 func (s *survey) noteFlush(c *cursor) bool {
+	last := s.lastFlush
 	s.lastFlush = &flush{c.rule.name, c.db, c.number, c.stamp, c.committed(c.position - 1)}
+	if s.flushes++; last == nil || last.number != c.number-1 || s.lastLoss.command != "FLUSHALL" && (c.rule.name == "FLUSHALL" || c.db != last.db) {
+		s.lastLoss = s.lastFlush
+	}
 	if c.rule.name == "FLUSHALL" {
 		s.unsupported = nil
 	}

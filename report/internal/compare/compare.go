@@ -149,7 +149,7 @@ func SetBaseline(r, baseline *report.Report, name string) error {
 			row.Before = &change.Before
 		}
 	}
-	r.Baseline = &report.Baseline{Name: name, SavedAt: latestSave(baseline.Sources), Totals: baseline.Totals}
+	r.Baseline = &report.Baseline{Name: name, SavedAt: LatestSave(baseline.Sources), Totals: baseline.Totals}
 	r.Warnings = appendUnseen(r.Warnings, comparisonWarnings(baseline, r))
 	return nil
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/parser/module"
-	"github.com/rdblens/rdblens/report/internal/scan"
+	"github.com/rdblens/rdblens/report/internal/values"
 )
 
 // maxDocumentDepth is far beyond what the modules allow.
@@ -23,7 +23,7 @@ type documentWalk struct {
 	document module.Document
 	stored   storedWalk // in case the document cannot be read
 	digester *digester
-	feed     *scan.Feed
+	feed     *values.Feed
 	tokens   *json.Decoder
 	hasher   hasher
 	err      error
@@ -31,7 +31,7 @@ type documentWalk struct {
 
 func newDocumentWalk(e *parser.Entry, d *digester) *documentWalk {
 	w := &documentWalk{digester: d, stored: storedWalk{digester: d, version: e.ModuleVersion}}
-	w.feed = scan.NewFeed(func(text io.Reader) {
+	w.feed = values.NewFeed(func(text io.Reader) {
 		w.tokens = json.NewDecoder(text)
 		w.tokens.UseNumber()
 		w.err = w.value(digest{}, []byte("$"), 0)

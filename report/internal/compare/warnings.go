@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/insight"
 	"github.com/rdblens/rdblens/report/internal/text"
 )
 
@@ -36,7 +37,7 @@ func comparisonWarnings(before, after *report.Report) []report.Warning {
 	if !after.Complete {
 		warn("diff-incomplete", "the new side is incomplete, so what it left out counts as a fall")
 	}
-	if was, is := latestSave(before.Sources), latestSave(after.Sources); was != nil && is != nil && was.After(*is) {
+	if was, is := LatestSave(before.Sources), LatestSave(after.Sources); was != nil && is != nil && was.After(*is) {
 		warn("diff-order", "the old side was saved %s after the new one; the two may be swapped", text.Seconds(was.Unix()-is.Unix()))
 	}
 	if was, is := len(before.Sources), len(after.Sources); was != is {
@@ -45,13 +46,17 @@ func comparisonWarnings(before, after *report.Report) []report.Warning {
 	if was, is := memoryModels(before.Sources), memoryModels(after.Sources); was != is {
 		warn("diff-server", "memory is that of %s on the old side and %s on the new; --server holds both to one", was, is)
 	}
+	if PredatesModules(before) != PredatesModules(after) {
+		warn("diff-modules", "one side was saved by a release that could not size module values, so their change is not real; compare the dumps themselves")
+	}
 	if !slices.Equal(before.Settings.Groups, after.Settings.Groups) {
 		warn("diff-groups", "the sides have different --group patterns, so keys may have moved between families")
 	}
 	return warnings
 }
 
-func latestSave(sources []report.Source) (latest *time.Time) {
+// LatestSave returns nil if no source says when it was saved.
+func LatestSave(sources []report.Source) (latest *time.Time) {
 	for _, source := range sources {
 		if source.SavedAt != nil && (latest == nil || source.SavedAt.After(*latest)) {
 			latest = source.SavedAt
@@ -67,4 +72,13 @@ func memoryModels(sources []report.Source) string {
 	}
 	slices.Sort(models)
 	return strings.Join(slices.Compact(models), ", ")
+}
+
+// PredatesModules reports whether r has module values, and comes from a release that counted them at their size in the dump.
+func PredatesModules(r *report.Report) bool {
+	unexplained := insight.RoughModules(r).Keys
+	for _, s := range r.Sources {
+		unexplained -= s.RoughModuleKeys
+	}
+	return unexplained > 0
 }

@@ -33,7 +33,7 @@ func (d *Set) checkLogs() error {
 	return nil
 }
 
-// shareStop leaves the stop of a comparison to the side that has logs, if only one has.
+// shareStop leaves the stop of a comparison to the side that has logs, if only one has. Of the same log twice, it stops the earlier.
 func shareStop(a, b *Set) {
 	hasLogs := func(d *Set) bool {
 		return slices.ContainsFunc(d.shards, func(s *shard) bool { return s.peek() == nil && s.isLog })
@@ -42,7 +42,7 @@ func shareStop(a, b *Set) {
 	case a.Stop == aof.Stop{}:
 	case !hasLogs(a):
 		a.Stop = aof.Stop{}
-	case !hasLogs(b):
+	case !hasLogs(b), slices.EqualFunc(a.shards, b.shards, func(x, y *shard) bool { return x.IsSameFile(y.Source) }):
 		b.Stop = aof.Stop{}
 	}
 }
@@ -123,7 +123,7 @@ func (d *Set) EachWrite(ctx context.Context, commands []string, each func(*aof.S
 			err = s.read(func(file *input.File, content io.Reader) error {
 				return s.readLog(ctx, file, content, func(log *aof.Log) error {
 					names, warnings = append(names, s.Name()), append(warnings, log.Events()...)
-					return log.Writes(ctx, aof.Selection{Commands: commands, DBs: d.Filter.DBs, Names: selector.Head}, each)
+					return log.Writes(ctx, aof.Selection{Commands: commands, DBs: d.Filter.DBs, Names: slices.Concat(selector.Head, selector.State)}, each)
 				})
 			})
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rdblens/rdblens/parser/input"
 	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/compare"
 	"github.com/rdblens/rdblens/report/internal/console"
 	"github.com/rdblens/rdblens/report/internal/forecast"
 	"github.com/rdblens/rdblens/report/internal/redact"
@@ -78,7 +79,7 @@ func (h *History) read(ctx context.Context, partial bool) ([]*forecast.Point, er
 }
 
 func (h *History) leaveOut(g group, reason string) {
-	h.all.Warnings = append(h.all.Warnings, report.Warning{Code: "trend-left-out", Source: g.path, Message: reason + ", so it counts as a missing backup"})
+	h.all.Warnings = append(h.all.Warnings, report.Warning{Code: report.WarningLeftOut, Source: g.path, Message: reason + ", so it counts as a missing backup"})
 }
 
 // peekAll finds out when each input was saved. That takes reading a saved report whole, so it also returns those as points.
@@ -143,5 +144,8 @@ func (h *History) readPoint(ctx context.Context, g group, firstAlone *forecast.P
 		return nil, err
 	}
 	h.all.missingRow = cmp.Or(d.missingRow, h.all.missingRow)
+	if stated := compare.LatestSave(r.Sources); stated != nil { // the head of a log does not tell its last timestamp
+		savedAt = *stated
+	}
 	return forecast.NewPoint(g.path, savedAt, r), nil
 }

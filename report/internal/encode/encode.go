@@ -11,14 +11,13 @@ import (
 
 // The opcodes of the records that are not keys.
 const (
-	OpFunction  = 245
-	OpIdle      = 248
-	OpFrequency = 249
-	OpAux       = 250
-	OpResizeDB  = 251
-	OpExpiry    = 252
-	OpSelectDB  = 254
-	OpEnd       = 255
+	OpFunction = 245
+	OpIdle     = 248
+	opAux      = 250
+	OpResizeDB = 251
+	opExpiry   = 252
+	OpSelectDB = 254
+	OpEnd      = 255
 )
 
 // Header returns the start of a dump.
@@ -30,13 +29,13 @@ func Header(isValkey bool, version int) string {
 }
 
 // Aux appends a field that describes the dump.
-func Aux(dst []byte, name, value string) []byte { return Text(Text(append(dst, OpAux), name), value) }
+func Aux(dst []byte, name, value string) []byte { return Text(Text(append(dst, opAux), name), value) }
 
 // SelectDB appends the record that starts a database.
 func SelectDB(dst []byte, db int) []byte { return Length(append(dst, OpSelectDB), db) }
 
 // Expiry appends the record that gives the next key a time, in Unix milliseconds.
-func Expiry(dst []byte, at int64) []byte { return Int(append(dst, OpExpiry), at, 8) }
+func Expiry(dst []byte, at int64) []byte { return Int(append(dst, opExpiry), at, 8) }
 
 // Length appends a number in its shortest form.
 func Length[N int | int64 | uint64](dst []byte, length N) []byte {

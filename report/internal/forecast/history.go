@@ -50,10 +50,10 @@ func (h *history) add(p *Point) error {
 		case gap == 0 && (p.Totals.Keys != last.Totals.Keys || p.Totals.DumpBytes != last.Totals.DumpBytes):
 			return fmt.Errorf("%s and %s %w", last.Name, p.Name, ErrSameTime)
 		case gap == 0:
-			h.warn("trend-repeated", p.Name, "it shows the same save as %s, which counts once", last.Name)
+			h.warn(report.WarningRepeated, p.Name, "it shows the same save as %s, which counts once", last.Name)
 			return nil
 		case gap < closeTogether:
-			h.warn("trend-shards", p.Name, "it was saved %s after %s; if they are shards, put them in a subfolder",
+			h.warn(report.WarningShards, p.Name, "it was saved %s after %s; if they are shards, put them in a subfolder",
 				text.Seconds(int64(gap/time.Second)), last.Name)
 		}
 	}
@@ -93,7 +93,7 @@ func (h *history) leaveOutFailedBackups() {
 	}
 	for _, p := range h.points {
 		if reason := leftOutReasons[p.LeftOut]; reason != "" {
-			h.warn("trend-left-out", p.Name, "the backup of %s %s, so it counts in no estimate", text.Day(p.SavedAt), reason)
+			h.warn(report.WarningLeftOut, p.Name, "the backup of %s %s, so it counts in no estimate", text.Day(p.SavedAt), reason)
 		}
 	}
 }

@@ -123,8 +123,8 @@ func isGroup(length int, kinds class) bool {
 	return 0 < length && length <= 4 && kinds.Only(hexadecimal)
 }
 
-// JoinAddresses returns name, or a copy with MarkAddress for the colons inside its addresses, times and binary identifiers.
-func JoinAddresses(name []byte) []byte {
+// joinAddresses returns name, or a copy with MarkAddress for the colons inside its addresses, times and binary identifiers.
+func joinAddresses(name []byte) []byte {
 	var joined []byte
 	join := func(start, end int) {
 		for i := start; i < end; i++ {

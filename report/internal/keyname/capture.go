@@ -10,7 +10,7 @@ func (p *Pattern) Captures(name []byte) [][]byte {
 	if !p.Match(name) {
 		return nil
 	}
-	captures := p.captures(JoinAddresses(name))
+	captures := p.captures(joinAddresses(name))
 	for i, capture := range captures {
 		captures[i] = bytes.ReplaceAll(capture, []byte{MarkAddress}, []byte(":"))
 	}

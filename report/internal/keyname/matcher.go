@@ -50,7 +50,7 @@ func (m *Matcher) First(name []byte) int {
 	}
 	first := m.root.search(name, m.separator, noMatch)
 	if m.spanning != nil {
-		first = m.spanning.search(JoinAddresses(name), m.separator, first)
+		first = m.spanning.search(joinAddresses(name), m.separator, first)
 	}
 	if first == noMatch {
 		return -1

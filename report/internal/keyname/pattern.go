@@ -46,10 +46,10 @@ func (p *Pattern) parse(text string) (err error) {
 	for text != "" {
 		c, after := text[0], text[1:]
 		switch {
-		case strings.HasPrefix(text, SpanningStar):
+		case strings.HasPrefix(text, spanningStar):
 			p.addRun(run)
 			p.spanning |= 1 << min(len(p.segments)-1, MaxSegments)
-			run, text = nil, text[len(SpanningStar):]
+			run, text = nil, text[len(spanningStar):]
 			continue
 		case c == '*':
 			if after == "*" {
@@ -100,7 +100,7 @@ func cutEscape(text string) (c byte, after string, err error) {
 
 // Match reports whether name belongs to the pattern. It never backtracks.
 func (p *Pattern) Match(name []byte) bool {
-	return p.matchSegments(name) || p.spanning != 0 && p.matchSegments(JoinAddresses(name))
+	return p.matchSegments(name) || p.spanning != 0 && p.matchSegments(joinAddresses(name))
 }
 
 func (p *Pattern) matchSegments(name []byte) bool {
@@ -158,7 +158,7 @@ func (p *Pattern) Shape(folded []int) Shape {
 			if j > 0 {
 				segment = AppendWildcard(segment)
 			}
-			segment = AppendUnmarked(segment, run)
+			segment = appendUnmarked(segment, run)
 		}
 		if p.remainder && i == len(segments)-1 {
 			segment[len(segment)-1] = MarkRest

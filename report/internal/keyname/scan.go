@@ -169,7 +169,7 @@ func appendTokens(dst, text []byte, first bool) []byte {
 		length, found := Leading(text, Alphanumeric)
 		switch {
 		case length == 0:
-			dst, length = AppendUnmarked(dst, text[:1]), 1
+			dst, length = appendUnmarked(dst, text[:1]), 1
 		case length >= uuidFirstGroup && isUUID(text[length-uuidFirstGroup:]):
 			glued := text[:length-uuidFirstGroup]
 			dst, length = AppendIdentifier(appendToken(dst, glued, KindsIn(glued))), len(glued)+uuidBytes

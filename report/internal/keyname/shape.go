@@ -26,7 +26,6 @@ const (
 	Identifier = string(MarkID)
 	Rest       = string(MarkRest)
 	FoldMarks  = string(MarkToken) + string(MarkAny)
-	starMarks  = Identifier + FoldMarks
 )
 
 func isMark(c byte) bool { return MarkID <= c && c <= MarkAddress }
@@ -69,8 +68,8 @@ func PlainStars(text string) string {
 	return string(plain)
 }
 
-// SpanningStar is a * that also takes the colons of an IPv6 or MAC address, a time or a binary identifier.
-const SpanningStar = "[*]"
+// spanningStar is a * that also takes the colons of an IPv6 or MAC address, a time or a binary identifier.
+const spanningStar = "[*]"
 
 // A SegmentSet has a bit for each of the first segments of a name.
 type SegmentSet uint32
@@ -89,7 +88,7 @@ func (s Shape) SegmentTexts(spanning SegmentSet) []string {
 	for i, segment := range segments {
 		star := "*"
 		if spanning.Has(i) {
-			star = SpanningStar
+			star = spanningStar
 		}
 		segment, remainder := strings.CutSuffix(segment, Rest)
 		runs := strings.Split(segment, Identifier)
@@ -130,8 +129,8 @@ func AppendWildcard(dst []byte) []byte {
 	return append(dst, MarkID)
 }
 
-// AppendUnmarked appends literal, with a wildcard for any byte that would pass for a mark.
-func AppendUnmarked(dst, literal []byte) []byte {
+// appendUnmarked appends literal, with a wildcard for any byte that would pass for a mark.
+func appendUnmarked(dst, literal []byte) []byte {
 	for _, c := range literal {
 		if isMark(c) {
 			dst = AppendWildcard(dst)

@@ -20,7 +20,7 @@ func (t *textHead) reset() {
 }
 
 func (t *textHead) add(piece []byte) {
-	t.head = append(t.head, piece[:min(len(piece), scan.MaxHeldBytes-len(t.head))]...)
+	t.head = append(t.head, piece[:min(len(piece), values.MaxHeldBytes-len(t.head))]...)
 	t.length += int64(len(piece))
 }
 
@@ -35,7 +35,7 @@ func (t *textHead) excerpt() report.Excerpt {
 	case report.FormatJSON:
 		e.Format = format
 	default:
-		compression, inside := scan.Uncompress(t.head, report.MaxExcerptBytes+1)
+		compression, inside := values.Uncompress(t.head, report.MaxExcerptBytes+1)
 		e.Format, e.Uncompressed = cmp.Or(compression, format), textOf(shown(inside), len(inside) > report.MaxExcerptBytes)
 		e.UncompressedTruncated = e.Uncompressed != "" && len(inside) > report.MaxExcerptBytes
 	}

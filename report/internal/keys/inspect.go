@@ -14,6 +14,7 @@ import (
 	"github.com/rdblens/rdblens/report/internal/library"
 	"github.com/rdblens/rdblens/report/internal/scan"
 	"github.com/rdblens/rdblens/report/internal/text"
+	"github.com/rdblens/rdblens/report/internal/values"
 	"github.com/rdblens/rdblens/report/memory"
 )
 
@@ -36,7 +37,7 @@ type InspectOptions struct {
 	DBs  []int // where to look; empty for everywhere
 	Rows int   // the length of each list of elements
 	// Search, if set, picks out elements.
-	Search *scan.Search
+	Search *values.Search
 	// Lines, if set, takes every element, or with a search every match, as JSON lines. With NameSources they name their dump.
 	Lines       io.Writer
 	NameSources bool

@@ -5,14 +5,14 @@ import (
 
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/report"
-	"github.com/rdblens/rdblens/report/internal/scan"
 	"github.com/rdblens/rdblens/report/internal/text"
+	"github.com/rdblens/rdblens/report/internal/values"
 )
 
 // An elementSearch picks out the elements of one value that hold a text. A stream's element
 // is a whole entry, and a module's value is one element. A nil elementSearch does nothing.
 type elementSearch struct {
-	finder  *scan.Finder
+	finder  *values.Finder
 	rows    int
 	lines   *valueLines // may be nil
 	matches report.Matches
@@ -22,7 +22,7 @@ type elementSearch struct {
 	matched bool
 }
 
-func newElementSearch(search *scan.Search, e *parser.Entry, rows int, lines *valueLines) *elementSearch {
+func newElementSearch(search *values.Search, e *parser.Entry, rows int, lines *valueLines) *elementSearch {
 	s := &elementSearch{finder: search.NewFinder(), rows: rows, lines: lines, matches: report.Matches{First: []report.Element{}}}
 	s.finder.OnMatch = func(text []byte, at int) {
 		if len(s.matches.First) < rows {

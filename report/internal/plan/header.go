@@ -53,10 +53,10 @@ func (p *Plan) header(r *report.Report) string {
 	}
 	section("Families:", familyRows(families)...)
 	section("Method:", p.methodRows()...)
-	if inputs := p.undoInputs(); inputs != "" {
+	if inputs := p.undoInputs(r.Sources); inputs != "" {
 		section("Undo:", fmt.Sprintf("rdblens export --keys-from %s -f resp %s | redis-cli -h HOST --pipe%s",
 			text.ShellWord(cmp.Or(p.options.Path, "plan.sh")), inputs, undoNote(r.Sources)),
-			"keep the dump and this file until you are sure")
+			"keep this file until you are sure, and a copy of the input: a server writes over its dump, and rewrites its AOF")
 	}
 	for _, warning := range r.Warnings {
 		section("Warning:", warning.Message)

@@ -124,11 +124,20 @@ func (p *Plan) Warnings() []string {
 	return warnings
 }
 
+// CheckDatabases fails if a list of bare names has selected keys in several databases. It may have been made from one of them.
+func (p *Plan) CheckDatabases() error {
+	if len(p.databases) > 1 && len(p.selection.Filter.DBs) == 0 && p.selection.Listed.LacksDatabases() {
+		numbers := p.databaseNumbers()
+		return fmt.Errorf("--keys-from names no database, and its names are in databases %d and %d", numbers[0], numbers[1])
+	}
+	return nil
+}
+
 // Write writes the script. r is the report on the same scans; unless it is complete, nothing is written.
 func (p *Plan) Write(w io.Writer, r *report.Report) error {
 	for _, source := range r.Sources {
 		if !source.Complete {
-			return fmt.Errorf("%s is incomplete, so no plan was written; take a fresh dump with BGSAVE or redis-cli --rdb", source.Name)
+			return fmt.Errorf("%s is incomplete, so no plan was written", source.Name)
 		}
 	}
 	p.lines.flush()

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"text/template"
+	"time"
 
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/text"
@@ -47,7 +48,7 @@ func (p *Plan) writeProgram(w io.Writer, r *report.Report) error {
 		Lua:         luaSettings(settings, facts) + concatenate(p.recipe.files...),
 		WitnessLua:  concatenate("length.lua", "witness.lua"),
 		Witnesses:   p.witnesses.lines(p.mayRead),
-		UndoInputs:  text.ShellWord(p.undoInputs()),
+		UndoInputs:  text.ShellWord(p.undoInputs(r.Sources)),
 		UndoNote:    text.ShellWord(undoNote(r.Sources)),
 		Awk:         concatenate("client.awk"),
 		Batch:       p.options.Batch,
@@ -70,15 +71,30 @@ func (p *Plan) mayRead(w *witness) bool {
 }
 
 // undoInputs returns the end of the export that undoes the plan, or "" if none does.
-func (p *Plan) undoInputs() string {
+func (p *Plan) undoInputs(sources []report.Source) string {
 	if p.options.Action != Delete {
 		return ""
 	}
-	words := make([]string, len(p.options.Inputs))
-	for i, word := range p.options.Inputs {
-		words[i] = text.Printable(text.ShellWord(word))
+	words := stopAtPlan(sources)
+	for _, word := range p.options.Inputs {
+		words = append(words, text.Printable(text.ShellWord(word)))
 	}
 	return strings.Join(words, " ")
+}
+
+// stopAtPlan returns the flags that read logs as the plan saw them. A live log goes on to hold the plan's own deletes.
+func stopAtPlan(sources []report.Source) []string {
+	if slices.ContainsFunc(sources, func(s report.Source) bool { return s.Replay == nil }) {
+		return nil
+	}
+	switch replay := sources[0].Replay; {
+	case len(sources) == 1:
+		return []string{fmt.Sprint("--before-command ", replay.Writes+1)}
+	case len(replay.Stop) > 0:
+		return slices.Clone(replay.Stop)
+	}
+	last := slices.MaxFunc(sources, func(a, b report.Source) int { return a.SavedAt.Compare(*b.SavedAt) })
+	return []string{"--at " + last.SavedAt.UTC().Format(time.RFC3339)}
 }
 
 func undoNote(sources []report.Source) string {

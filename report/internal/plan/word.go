@@ -18,7 +18,7 @@ func appendWord(dst, name []byte) []byte {
 	return append(dst[:start], bytes.ReplaceAll(dst[start:], []byte(" "), []byte(`\x20`))...)
 }
 
-// isPlainASCII accepts most of the names that keyname.IsBare does, eight bytes at a time: those of
+// isPlainASCII accepts most of the names that text.IsBare does, eight bytes at a time: those of
 // at least that length whose bytes are all from ( to ~, with no backslash.
 func isPlainASCII(name []byte) bool {
 	const ones, highBits = 0x0101010101010101, 0x8080808080808080

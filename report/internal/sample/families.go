@@ -84,7 +84,7 @@ func random(format string, digits int) func(*shop, int) string {
 func (s *shop) sessionName(int) string { return "session:" + s.uuid() }
 
 func (*shop) rateName(n int) string {
-	const addresses = 1 << 24           // more than the family's share of MaxKeys
+	const addresses = 1 << 24           // more than the family's share of maxKeys
 	ip := uint32(n) * 40503 % addresses // an odd factor scatters them and repeats none
 	return fmt.Sprintf("rate:login:10.%d.%d.%d", byte(ip>>16), byte(ip>>8), byte(ip))
 }

@@ -17,8 +17,8 @@ import (
 	"github.com/rdblens/rdblens/report/internal/encode"
 )
 
-// MaxKeys is the most keys that a sample can have; beyond it names would repeat.
-const MaxKeys = 100_000_000
+// maxKeys is the most keys that a sample can have; beyond it names would repeat.
+const maxKeys = 100_000_000
 
 // Options describes a sample. Keys and Seed decide every name and value, but for the times of recent jobs and payments.
 type Options struct {
@@ -29,8 +29,8 @@ type Options struct {
 
 // Validate reports options that Write would refuse.
 func (o Options) Validate() error {
-	if o.Keys < 1 || o.Keys > MaxKeys {
-		return fmt.Errorf("a sample has from 1 to %d keys, not %d", MaxKeys, o.Keys)
+	if o.Keys < 1 || o.Keys > maxKeys {
+		return fmt.Errorf("a sample has from 1 to %d keys, not %d", maxKeys, o.Keys)
 	}
 	return nil
 }

@@ -112,7 +112,7 @@ type failingWriter struct{ err error }
 func (w failingWriter) Write([]byte) (int, error) { return 0, w.err }
 
 func TestStopsWithTheCause(t *testing.T) {
-	huge := Options{Keys: MaxKeys, SavedAt: noon}
+	huge := Options{Keys: maxKeys, SavedAt: noon}
 	full := errors.New("disk full")
 	if err := Write(t.Context(), failingWriter{full}, huge); !errors.Is(err, full) {
 		t.Errorf("after a failed write: %v", err)

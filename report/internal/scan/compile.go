@@ -9,6 +9,7 @@ import (
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/family"
 	"github.com/rdblens/rdblens/report/internal/keyname"
+	"github.com/rdblens/rdblens/report/internal/values"
 )
 
 // Compile returns the tests that a key must pass, cheapest first. An error names the flag at fault.
@@ -34,7 +35,7 @@ func (f Filter) Compile(separator string) (Selector, error) {
 	}
 	match, _ := nameTest(f.Match, compileGlob)
 	exclude, _ := nameTest(f.Exclude, compileGlob)
-	search, err := NewSearch(f.Contains, f.ContainsRegexps, f.IgnoreCase)
+	search, err := values.NewSearch(f.Contains, f.ContainsRegexps, f.IgnoreCase)
 	if err != nil {
 		return Selector{}, err
 	}

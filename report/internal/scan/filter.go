@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -50,14 +49,4 @@ func (f Filter) Canonical() Filter {
 
 func sortedSet(list []string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(list)))
-}
-
-// Equal reports whether f and other select the same keys by the same conditions.
-func (f Filter) Equal(other Filter) bool {
-	return reflect.DeepEqual(f.Canonical(), other.Canonical())
-}
-
-// Patterns returns all that f tests names and values against.
-func (f Filter) Patterns() []string {
-	return slices.Concat(f.Match, f.Exclude, f.Families, f.Rows, f.Regexps, f.Contains, f.ContainsRegexps)
 }

@@ -103,6 +103,9 @@ func (s *KeySet) markOf(h keyHash) (word *uint64, mark uint64) {
 	return &s.marks[h.high>>12&uint64(len(s.marks)-1)], 1<<(h.high>>6&63) | 1<<(h.low&63)
 }
 
+// LacksDatabases reports whether any key was added for [AnyDB]. A nil set has none.
+func (s *KeySet) LacksDatabases() bool { return s != nil && s.hasAnyDB }
+
 // Has reports whether the key is in the set. Check [KeySet.Err] before acting on the answers.
 func (s *KeySet) Has(k *Key) bool {
 	return s.hasAnyDB && s.has(s.hash(AnyDB, k.Key)) || s.hasOneDB && s.has(s.hash(k.DB, k.Key))

@@ -1,6 +1,9 @@
 package scan
 
-import "github.com/rdblens/rdblens/report/internal/family"
+import (
+	"github.com/rdblens/rdblens/report/internal/family"
+	"github.com/rdblens/rdblens/report/internal/values"
+)
 
 // A Selector picks the keys that workers get. The zero Selector picks all.
 type Selector struct {
@@ -9,7 +12,7 @@ type Selector struct {
 	// Size tests follow the value, so they can use a size, Cost or Big.
 	Size Tests
 	// Search, if set, is what the value must hold. Families say how to sum up the values that it cannot look into.
-	Search   *Search
+	Search   *values.Search
 	Families family.Options
 	// Listed is the set that a Head test goes by, if there is one.
 	Listed *KeySet

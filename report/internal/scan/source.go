@@ -81,7 +81,7 @@ func (s *Scan) Warnings() []report.Warning {
 		warn(report.WarningFormat, message)
 	}
 	if s.selector.ByIdleTime && s.skipped.withIdleTime == 0 && s.skipped.keys > 0 {
-		warn(report.WarningNoIdleTimes, "--idle-over selects nothing, since the dump has no idle times; a server saves them only under an LRU maxmemory-policy")
+		warn(report.WarningNoIdleTimes, "--idle-over selects nothing, since the dump has no idle times; a server saves them only under an LRU maxmemory-policy, and not in its AOF")
 	}
 	if s.idle.hasCounters {
 		warn(report.WarningNoIdleTimes, "idle times of over an hour count as unknown: the server was switched from an LFU policy, and reads the old counters as times")

@@ -70,7 +70,7 @@ func (b *beyondKeys) add(other *beyondKeys) {
 
 func (b *beyondKeys) fill(s *report.Source) {
 	s.StreamSlackBytes, s.TableSlackBytes = b.streamSlack, b.tableSlack
-	s.ModelledModuleKeys, s.ModelledModuleBytes = b.modelledKeys, b.modelledBytes
+	s.ModelledModuleKeys, s.ModelledModuleBytes, s.RoughModuleKeys = b.modelledKeys, b.modelledBytes, b.roughKeys
 	s.UnmeasuredModules, s.MemoryModelChecked = b.unmeasured, s.MemoryModelChecked && len(b.unmeasured) == 0
 }
 

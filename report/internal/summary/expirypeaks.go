@@ -42,8 +42,8 @@ func (p *peak) setNames(names [][]byte) {
 	}
 }
 
-// SavedExpiry returns the peaks of a saved report.
-func SavedExpiry(r *report.Report) ExpiryPeaks {
+// savedExpiry returns the peaks of a saved report.
+func savedExpiry(r *report.Report) ExpiryPeaks {
 	if r.Expiry == nil { // an older release saved it
 		return ExpiryPeaks{partial: r.Totals.NoTTLKeys < r.Totals.Keys}
 	}

@@ -98,7 +98,7 @@ func (h *hashTags) heaviest() []report.HashTagStats {
 	return rows
 }
 
-// displayTag escapes a tag so that keyname.Unescape gives it back.
+// displayTag escapes a tag so that text.Unescape gives it back.
 func displayTag(name string) report.Part {
 	return report.Part(text.Printable(strings.ReplaceAll(name, `\`, `\\`)))
 }

@@ -30,7 +30,7 @@ func savedSums(r *report.Report, projectedShards int) (*sums, error) {
 	s := newSums(r.Settings.Top, projectedShards)
 	s.breakdown = breakdown{r.Totals, r.Types, r.Encodings, r.Databases}
 	s.top.load(&r.Top)
-	s.peaks = SavedExpiry(r)
+	s.peaks = savedExpiry(r)
 	s.groups.Add(r.StreamGroups...)
 	if len(r.Slots) > 0 {
 		s.slots = new(slotSums)

@@ -6,23 +6,18 @@ import (
 	"errors"
 	"io"
 	"regexp"
-	"strconv"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/encode"
 )
 
-// signatures are the formats that their first bytes give away.
+// signatures are the formats that their first bytes give away, beside those of the packings.
 var signatures = []struct {
 	prefix string
 	format report.ValueFormat
 }{
-	{"\x1f\x8b\x08", report.FormatGzip},
-	{"\x28\xb5\x2f\xfd", report.FormatZstd},
-	{"\x78\x01", report.FormatZlib},
-	{"\x78\x9c", report.FormatZlib},
-	{"\x78\xda", report.FormatZlib},
 	{"\xac\xed\x00\x05", report.FormatJava},
 	{"\x04\x08", report.FormatMarshal},
 	{"HYLL\x00", report.FormatHyperLogLog},
@@ -34,6 +29,11 @@ var phpStart = regexp.MustCompile(`^([\w.-]{1,64}\|)?(a:\d+:\{|[OCs]:\d+:"|[ibd]
 
 // Format names the format of a value of the given length, which head is all of, or the start of.
 func Format(head []byte, length int64) report.ValueFormat {
+	for _, p := range packings {
+		if p.format != "" && bytes.HasPrefix(head, []byte(p.magic)) {
+			return p.format
+		}
+	}
 	for _, s := range signatures {
 		if bytes.HasPrefix(head, []byte(s.prefix)) {
 			return s.format
@@ -60,12 +60,8 @@ func Format(head []byte, length int64) report.ValueFormat {
 }
 
 func isInteger(text []byte) bool {
-	const longest = len("-9223372036854775808")
-	if len(text) > longest {
-		return false
-	}
-	n, err := strconv.ParseInt(string(text), 10, 64)
-	return err == nil && strconv.FormatInt(n, 10) == string(text)
+	_, ok := encode.ParseInt(string(text[:min(len(text), len("-9223372036854775808")+1)]))
+	return ok
 }
 
 // isJSON accepts only objects and arrays, since any number or quoted word is JSON too.

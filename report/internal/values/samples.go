@@ -1,5 +1,5 @@
-// Package values looks inside a sample of values, and describes them by family: their
-// format, the parts that hold their weight, how far they deflate, and how many are copies.
+// Package values looks inside values. A [Search] finds text in any of them, even compressed. [Samples] describe them by
+// family: their format, the parts that hold their weight, how far they deflate, and how many are copies.
 //
 // Families are known only once the dump has been read, so the samples are of all keys, and are
 // divided afterwards. A [Collector] on each goroutine fills the [Samples], which fit a fixed budget.

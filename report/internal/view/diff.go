@@ -226,5 +226,8 @@ func describeSide(sources []report.Source) text.Phrase {
 	if at := sideSavedAt(sources); !at.IsZero() {
 		s = s.Then(", saved ", text.Second(at))
 	}
+	if replay := sources[0].Replay; replay != nil && len(replay.Stop) > 0 {
+		s = s.Then(", read with ").Code(strings.Join(replay.Stop, " "))
+	}
 	return s
 }

@@ -2,7 +2,7 @@ package view
 
 import (
 	"cmp"
-	"strings"
+	"slices"
 
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/text"
@@ -82,8 +82,7 @@ func (b *trendBuilder) warnings() (pressing, past []text.Phrase) {
 	const mostPast = 3
 	last := b.Points[len(b.Points)-1].Name
 	for _, w := range b.Warnings {
-		isPast := strings.HasPrefix(w.Code, "trend-") && w.Source != "" && w.Source != last
-		if isPast {
+		if slices.Contains([]string{report.WarningRepeated, report.WarningShards, report.WarningLeftOut}, w.Code) && w.Source != last {
 			past = append(past, text.Warning(w))
 		} else if doubts[w.Code] == "" {
 			pressing = append(pressing, text.Warning(w))

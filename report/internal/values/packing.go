@@ -1,4 +1,4 @@
-package scan
+package values
 
 import (
 	"bytes"
@@ -105,8 +105,8 @@ func packingsOf(head []byte, isText bool) iter.Seq2[*packing, int] {
 	}
 }
 
-// isText reports whether a text is UTF-8, going by its start and its middle.
-func isText(text []byte) bool {
+// seemsText reports whether a text is UTF-8, going by its start and its middle.
+func seemsText(text []byte) bool {
 	const middleBytes = 16
 	if len(text) <= maxHeaderBytes {
 		return startsASCII(text, len(text)) || utf8.Valid(text)

@@ -1,4 +1,4 @@
-package scan
+package values
 
 import (
 	"bufio"
@@ -71,7 +71,7 @@ func (l *layer) searchWhole() {
 	if l.depth == 0 {
 		f.mayWrite = baseExpansion + expansionPerByte*int64(len(text))
 	}
-	isText, obstacle := isText(text), NoObstacle
+	isText, obstacle := seemsText(text), NoObstacle
 	if mayBePacked(text) && l.packing != &jsonEscapes {
 		for p, start := range packingsOf(text, isText) {
 			err := l.searchWithin(p, nil, text[start:])
@@ -121,7 +121,7 @@ func (l *layer) beginStream() {
 			}))
 		}
 	}
-	isText := isText(head)
+	isText := seemsText(head)
 	otherwise := NoObstacle
 	if !isText && looksRandom(head) {
 		otherwise = UnknownPacking

@@ -1,4 +1,4 @@
-package scan
+package values
 
 import (
 	"bytes"
@@ -17,8 +17,18 @@ const (
 	Damaged
 	TooLarge
 	ModuleForm
-	obstacleCount
+	ObstacleCount
 )
+
+var obstacleWords = [ObstacleCount]string{
+	UnknownPacking: "encrypted or random bytes, or a compression that rdblens does not know",
+	Damaged:        "compressed data that is damaged",
+	TooLarge:       "compressed data that expands too far",
+	ModuleForm:     "a module's own form",
+}
+
+// String says what stood in the way. It is empty for NoObstacle.
+func (o Obstacle) String() string { return obstacleWords[o] }
 
 // A Finder searches the values that it visits. It serves one goroutine.
 type Finder struct {
