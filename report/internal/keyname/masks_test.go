@@ -2,6 +2,7 @@ package keyname
 
 import (
 	"bytes"
+	"fmt"
 	"math/rand/v2"
 	"testing"
 )
@@ -65,4 +66,25 @@ func FuzzMasks(f *testing.F) {
 	f.Fuzz(func(t *testing.T, name []byte, separator byte) {
 		checkMasks(t, name, string([]byte{separator}), 0)
 	})
+}
+
+func TestMasksAreAlikeWithoutAssembly(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 10_000 {
+		name := make([]byte, maskBytes)
+		for i := range name {
+			name[i] = byte(random.IntN(256 >> random.IntN(3)))
+		}
+		name, separator := name[:random.IntN(maskBytes)], ":|/ "[random.IntN(4)]
+		within := func(m *masks) string {
+			all := uint64(1)<<len(name) - 1
+			return fmt.Sprint(m.digits&all, m.letters&all, m.hexLetters&all, m.printable&all, m.separators&all, m.colons&all, m.signs&all, m.dashes&all, m.marked[:len(name)])
+		}
+		var fast, plain masks
+		fast.fill(name, separator)
+		plain.fillGeneric(name, separator)
+		if within(&fast) != within(&plain) {
+			t.Fatalf("%q has the masks %s, and without assembly %s", name, within(&fast), within(&plain))
+		}
+	}
 }
