@@ -34,20 +34,20 @@ fuzz: ## run each fuzz target for FUZZTIME
 	done
 
 accuracy: ## hold the memory model against real servers; takes ACCURACYFLAGS
-	$(GO) run ./report/internal/tools/accuracy $(ACCURACYFLAGS)
+	$(GO) run ./report/internal/tools accuracy $(ACCURACYFLAGS)
 
 savings: ## hold the savings that advise promises against real servers; takes SAVINGSFLAGS
-	$(GO) run ./report/internal/tools/savings $(SAVINGSFLAGS)
+	$(GO) run ./report/internal/tools savings $(SAVINGSFLAGS)
 
 bench: ## measure speed and memory, and update docs/performance.md; takes BENCHFLAGS
-	$(GO) run -pgo=$(PROFILE) ./report/internal/tools/bench --page docs/performance.md $(BENCHFLAGS)
+	$(GO) run ./report/internal/tools bench --page docs/performance.md $(BENCHFLAGS)
 
 pgo: ## renew the profile that guides the compiler
-	$(GO) run -trimpath ./report/internal/tools/bench --pgo $(PROFILE)
+	$(GO) run -trimpath ./report/internal/tools bench --pgo $(PROFILE)
 
 dist: ## write release archives and their checksums to dist/; takes VERSION
 	rm -rf dist
-	$(GO) run ./report/internal/tools/dist -version $(VERSION) -o dist
+	$(GO) run ./report/internal/tools dist --version $(VERSION) -o dist
 
 clean: ## remove bin/ and dist/
 	rm -rf bin dist

@@ -1,13 +1,8 @@
 //go:build linux
 
-// Bench measures rdblens beside other tools, and prints the results as Markdown.
-//
-// A real server writes the dumps, once. Programs then run in turn on warm files,
-// and each ratio is the median over those rounds, which cancels most of a machine's drift.
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -16,7 +11,7 @@ import (
 	"github.com/spf13/pflag"
 )
 
-// A bench is one run of this program.
+// A bench is one run of that tool.
 type bench struct {
 	scale  float64
 	rounds int
@@ -26,8 +21,14 @@ type bench struct {
 	rdblens, portable, peer, checkRDB string // programs
 }
 
-func main() {
-	var b bench
+func init() { tools["bench"] = runBench } // only Linux has what it needs
+
+// runBench measures rdblens beside other tools, and prints the results as Markdown.
+//
+// A real server writes the dumps, once. Programs then run in turn on warm files,
+// and each ratio is the median over those rounds, which cancels most of a machine's drift.
+func runBench(scratch string) error {
+	b := bench{scratch: scratch}
 	pflag.Float64Var(&b.scale, "scale", 1, "the size of the dumps; at 1 they take 2.4 GB")
 	pflag.IntVar(&b.rounds, "rounds", 5, "how often each program runs")
 	pflag.StringSliceVar(&b.only, "only", nil, "measure only these `sections`, such as reports,budget, and leave the page alone")
@@ -35,17 +36,10 @@ func main() {
 	pgo := pflag.String("pgo", "", "only write a profile for the compiler to this `file`")
 	pflag.Parse()
 
-	if err := b.run(*page, *pgo); err != nil {
-		fmt.Fprintln(os.Stderr, "bench:", err)
-		os.Exit(1)
-	}
+	return b.run(*page, *pgo)
 }
 
-func (b *bench) run(page, pgo string) (err error) {
-	if b.scratch, err = os.MkdirTemp("", "bench"); err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(b.scratch)) }()
+func (b *bench) run(page, pgo string) error {
 	dumps, err := makeDumps(b.scale)
 	if err != nil {
 		return err

@@ -1,8 +1,3 @@
-// Savings holds advice against real servers, and prints its error as a Markdown table.
-//
-// A server is filled with waste of every kind. Each item of advice on its dump is then carried out alone, and all the
-// savings together, and the price is compared with the fall in the used_memory of a server that has just loaded the data.
-// The exit status is 1 if a saving is too far off, or if the advice is not what the data calls for.
 package main
 
 import (
@@ -26,23 +21,25 @@ const (
 	sampledTolerance = 0.12
 )
 
-func main() {
+// runSavings holds advice against real servers, and prints its error as a Markdown table.
+//
+// A server is filled with waste of every kind. Each item of advice on its dump is then carried out alone, and all the
+// savings together, and the price is compared with the fall in the used_memory of a server that has just loaded the data.
+// The exit status is 1 if a saving is too far off, or if the advice is not what the data calls for.
+func runSavings(string) error {
 	servers := pflag.StringSlice("servers", []string{testserver.Redis74, testserver.Redis88, testserver.Valkey91}, "the servers to measure")
 	seeds := pflag.UintSlice("seeds", []uint{1, 2, 3}, "the seeds of the data")
 	verbose := pflag.Bool("verbose", false, "also list every item")
 	pflag.Parse()
 
-	if err := measure(*servers, *seeds, *verbose); err != nil {
-		fmt.Fprintln(os.Stderr, "savings:", err)
-		os.Exit(1)
-	}
+	return measureSavings(*servers, *seeds, *verbose)
 }
 
-func measure(servers []string, seeds []uint, verbose bool) (misses error) {
+func measureSavings(servers []string, seeds []uint, verbose bool) (misses error) {
 	worst := map[report.AdviceKind]map[string]float64{}
 	for _, server := range servers {
 		for _, seed := range seeds {
-			outcomes, err := runTrial(server, uint64(seed))
+			outcomes, err := runSavingsTrial(server, uint64(seed))
 			if err != nil {
 				return fmt.Errorf("%s, seed %d: %w", server, seed, err)
 			}
@@ -63,11 +60,11 @@ func measure(servers []string, seeds []uint, verbose bool) (misses error) {
 			}
 		}
 	}
-	printTable(servers, worst)
+	printSavings(servers, worst)
 	return misses
 }
 
-func printTable(servers []string, worst map[report.AdviceKind]map[string]float64) {
+func printSavings(servers []string, worst map[report.AdviceKind]map[string]float64) {
 	fmt.Printf("| Kind | %s |\n|---|%s\n", strings.Join(servers, " | "), strings.Repeat("--:|", len(servers)))
 	for _, kind := range slices.Sorted(maps.Keys(worst)) {
 		fmt.Printf("| `%s` |", kind)

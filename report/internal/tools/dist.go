@@ -1,37 +1,33 @@
-// Dist builds the release archives and their checksums. Run it from the top of the
-// repository, or with "make dist". The same source and Go version give the same bytes.
 package main
 
 import (
 	"bytes"
 	"crypto/sha256"
 	"errors"
-	"flag"
 	"fmt"
-	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/spf13/pflag"
 )
 
 const (
-	program       = "./cmd/rdblens"
+	mainPackage   = "./cmd/rdblens"
 	versionSymbol = "github.com/rdblens/rdblens/report/cli.version"
 	allTargets    = "linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64,windows/arm64"
 )
 
-func main() {
-	log.SetFlags(0)
-	log.SetPrefix("dist: ")
-	version := flag.String("version", "devel", "the `version` to stamp into the program and the names")
-	dir := flag.String("o", "dist", "the `folder` to write to")
-	targets := flag.String("targets", allTargets, "the `systems` to build for")
-	flag.Parse()
-	if err := release(*dir, *version, strings.Split(*targets, ",")); err != nil {
-		log.Fatal(err)
-	}
+// runDist builds the release archives and their checksums.
+// The same source and Go version give the same bytes.
+func runDist(string) error {
+	version := pflag.String("version", "devel", "the `version` to stamp into the program and the names")
+	dir := pflag.StringP("output", "o", "dist", "the `folder` to write to")
+	targets := pflag.String("targets", allTargets, "the `systems` to build for")
+	pflag.Parse()
+	return release(*dir, *version, strings.Split(*targets, ","))
 }
 
 // release writes an archive for each target, and SHA256SUMS.
@@ -86,7 +82,7 @@ func (t target) build(version string) (binary []byte, err error) {
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 	path := filepath.Join(dir, "rdblens")
-	if _, err := t.goCommand("build", "-trimpath", "-ldflags", "-s -w -X "+versionSymbol+"="+version, "-o", path, program); err != nil {
+	if _, err := t.goCommand("build", "-trimpath", "-ldflags", "-s -w -X "+versionSymbol+"="+version, "-o", path, mainPackage); err != nil {
 		return nil, err
 	}
 	return os.ReadFile(path)
@@ -95,7 +91,7 @@ func (t target) build(version string) (binary []byte, err error) {
 // licences gathers the terms of Go and of each module in the program, which ask to travel with it.
 func (t target) licences() ([]byte, error) {
 	const format = `{{if .Standard}}Go	{{.Root}}{{else if not .Module.Main}}{{.Module.Path}}	{{.Module.Dir}}{{end}}`
-	list, err := t.goCommand("list", "-deps", "-f", format, program)
+	list, err := t.goCommand("list", "-deps", "-f", format, mainPackage)
 	if err != nil {
 		return nil, err
 	}

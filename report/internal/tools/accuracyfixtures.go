@@ -15,7 +15,7 @@ import (
 )
 
 // writeFixtures has each server write one small dump, and records what servers say of it in several circumstances.
-func (o *options) writeFixtures(scratch string) error {
+func (o *accuracy) writeFixtures(scratch string) error {
 	for _, writer := range o.servers {
 		dump := filepath.Join(scratch, writer+".rdb")
 		// A dump of a cluster's node loads in either mode.
@@ -44,7 +44,7 @@ func (o *options) writeFixtures(scratch string) error {
 }
 
 // writeModuleFixtures has each server write a dump for each trial of the modules that it is given.
-func (o *options) writeModuleFixtures(scratch string) error {
+func (o *accuracy) writeModuleFixtures(scratch string) error {
 	for _, server := range o.servers {
 		for _, plain := range moduleTrials(o.seed, 1) {
 			t, name := o.withModules(plain, server), server+"-"+plain.name+".rdb"
@@ -63,7 +63,7 @@ func (o *options) writeModuleFixtures(scratch string) error {
 }
 
 // record writes down what a server says once it has loaded a dump.
-func (o *options) record(t *trial, loader, dump string, port int) error {
+func (o *accuracy) record(t *trial, loader, dump string, port int) error {
 	f, err := t.load(loader, dump, port)
 	if err != nil {
 		return err

@@ -29,20 +29,20 @@ var wanted = []string{
 // Only under this policy does a server save idle times.
 var lru = []string{"--maxmemory-policy", "allkeys-lru"}
 
-// A trial is one dump of one server.
-type trial struct {
+// A savingsTrial is one dump of one server.
+type savingsTrial struct {
 	server        string
 	dump, changed string
 	before        int64 // the memory of a server that has loaded the dump
 }
 
-func runTrial(server string, seed uint64) (outcomes []outcome, err error) {
+func runSavingsTrial(server string, seed uint64) (outcomes []outcome, err error) {
 	scratch, err := os.MkdirTemp("", "savings")
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
-	t := &trial{server: server, dump: filepath.Join(scratch, "dump.rdb"), changed: filepath.Join(scratch, "changed.rdb")}
+	t := &savingsTrial{server: server, dump: filepath.Join(scratch, "dump.rdb"), changed: filepath.Join(scratch, "changed.rdb")}
 	if err := t.write(seed); err != nil {
 		return nil, err
 	}
@@ -74,7 +74,7 @@ func runTrial(server string, seed uint64) (outcomes []outcome, err error) {
 }
 
 // together carries out all the savings but an upgrade, and of those for the same bytes only the first.
-func (t *trial) together(r *report.Report) (outcome, error) {
+func (t *savingsTrial) together(r *report.Report) (outcome, error) {
 	r.Advice = slices.DeleteFunc(r.Advice, func(item report.Advice) bool { return item.LosesData || item.Kind == report.AdviceUpgrade })
 	insight.RankAdvice(r)
 	total := report.Advice{Kind: "together", SavesBytes: insight.Frees(r.Advice), Estimated: true}
@@ -82,7 +82,7 @@ func (t *trial) together(r *report.Report) (outcome, error) {
 	return outcome{total, t.before - after}, err
 }
 
-func (t *trial) write(seed uint64) error {
+func (t *savingsTrial) write(seed uint64) error {
 	return withServer(t.server, testserver.Options{Config: lru}, func(s *testserver.Server) error {
 		return errors.Join(s.Run(testserver.Waste(seed, time.Now())), s.Run(testserver.Healthy(seed, 20_000)), writeIdleKeys(s, seed), s.Save(t.dump))
 	})
@@ -128,7 +128,7 @@ func adviseOn(dump string) (*report.Report, error) {
 }
 
 // memoryAfter returns the memory of a server once some items have been carried out. An upgrade must come alone.
-func (t *trial) memoryAfter(items ...report.Advice) (int64, error) {
+func (t *savingsTrial) memoryAfter(items ...report.Advice) (int64, error) {
 	if items[0].Kind == report.AdviceUpgrade {
 		return t.memoryInRelease(items[0].Facts.Server)
 	}
@@ -151,7 +151,7 @@ func (t *trial) memoryAfter(items ...report.Advice) (int64, error) {
 }
 
 // memoryInRelease returns the memory of the data in another release, plus what the trial's own server takes when empty.
-func (t *trial) memoryInRelease(release string) (int64, error) {
+func (t *savingsTrial) memoryInRelease(release string) (int64, error) {
 	names := testserver.Names()
 	i := slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(name, release) })
 	if i < 0 {

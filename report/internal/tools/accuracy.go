@@ -1,7 +1,3 @@
-// Accuracy holds the memory model against real servers, and prints each trial's worst error as a Markdown table.
-//
-// In each trial a server writes a dump, a fresh one loads it, and the model's figures for
-// the dump are compared with that server's own. The exit status is 1 if a trial misses its targets.
 package main
 
 import (
@@ -16,7 +12,8 @@ import (
 	"github.com/rdblens/rdblens/report/internal/testserver"
 )
 
-type options struct {
+// An accuracy is one run of that tool.
+type accuracy struct {
 	servers, trials []string
 	seed            uint64
 	worst           int
@@ -24,8 +21,12 @@ type options struct {
 	modules         []string // as SERVER=PATH
 }
 
-func main() {
-	var o options
+// runAccuracy holds the memory model against real servers, and prints each trial's worst error as a Markdown table.
+//
+// In each trial a server writes a dump, a fresh one loads it, and the model's figures for
+// the dump are compared with that server's own. The exit status is 1 if a trial misses its targets.
+func runAccuracy(scratch string) error {
+	var o accuracy
 	pflag.StringSliceVar(&o.servers, "servers", slices.Concat(testserver.Names(), testserver.DebianNames()), "the servers to measure")
 	pflag.StringSliceVar(&o.trials, "trials", trialNames(), "the trials to run")
 	pflag.Uint64Var(&o.seed, "seed", 1, "the seed of the data")
@@ -40,21 +41,10 @@ func main() {
 	} else if o.fixtures != "" {
 		run = o.writeFixtures
 	}
-	if err := inScratch(run); err != nil {
-		fmt.Fprintln(os.Stderr, "accuracy:", err)
-		os.Exit(1)
-	}
+	return run(scratch)
 }
 
-func inScratch(run func(scratch string) error) error {
-	scratch, err := os.MkdirTemp("", "accuracy")
-	if err != nil {
-		return err
-	}
-	return errors.Join(run(scratch), os.RemoveAll(scratch))
-}
-
-func (o *options) measure(scratch string) error {
+func (o *accuracy) measure(scratch string) error {
 	for _, name := range o.trials {
 		if !slices.Contains(trialNames(), name) {
 			return fmt.Errorf("unknown trial %q; known: %s", name, strings.Join(trialNames(), ", "))
@@ -84,7 +74,7 @@ func (o *options) measure(scratch string) error {
 }
 
 // runEverywhere runs a trial on each server that it applies to, and logs the scores.
-func (o *options) runEverywhere(t *trial, scratch string) (scores []*score, err error) {
+func (o *accuracy) runEverywhere(t *trial, scratch string) (scores []*score, err error) {
 	for _, server := range o.servers {
 		s, err := o.withModules(*t, server).run(server, scratch+"/dump.rdb")
 		if errors.Is(err, errNotApplicable) {
@@ -102,7 +92,7 @@ func (o *options) runEverywhere(t *trial, scratch string) (scores []*score, err 
 }
 
 // withModules returns the trial with the server's modules loaded, if it needs any.
-func (o *options) withModules(t trial, server string) *trial {
+func (o *accuracy) withModules(t trial, server string) *trial {
 	for _, module := range o.modules {
 		if path, ok := strings.CutPrefix(module, server+"="); ok && t.needsModule {
 			t.modules = append(t.modules, "--loadmodule", path)
