@@ -121,6 +121,7 @@ func TestReplay(t *testing.T) {
 		{"PEXPIREAT a 5; INCR a; #TS:200; EXPIRE b 10", Stop{}, "0 a=2@5, 0 b=2@210000, 0 c=3"},
 		{"LPUSH a x; SET b x; INCR b; DEL c", Stop{}, "0 a=1, 0 b=x"},
 		{"RPUSH l c a; SORT l BY * GET * STORE l; DEL a b c", Stop{}, "0 l=13"},
+		{"RPUSH l 3 \x009 2\x00x; SORT l STORE l; DEL a b c", Stop{}, "0 l=\x0092\x00x3"},
 		{"JSON.SET d $ 1; FLUSHALL", Stop{}, ""},
 		{"DEL a; FLUSHALL; SET d 4; FLUSHDB; SET e 5", Stop{BeforeFlush: true}, "0 d=4"},
 		{"DEL a; MULTI; DEL b; FLUSHALL; EXEC", Stop{BeforeFlush: true}, "0 b=2, 0 c=3"},

@@ -140,8 +140,10 @@ func (c *call) sort(elements []string, o *sortOptions) bool {
 		case o.isAlpha:
 			rows[i].scored = scored{}
 		case found:
-			score, ok := parseFloat(cmp.Or(strings.TrimSpace(weight), "0"))
+			number, _, _ := strings.Cut(weight, "\x00") // a server reads it as a string of C
+			score, ok := parseFloat(cmp.Or(strings.TrimSpace(number), "0"))
 			if !ok {
+				c.fail() // it logs only a SORT that it could carry out
 				return false
 			}
 			rows[i].score = score
