@@ -167,7 +167,9 @@ func xClaim(c *call) {
 			c.fail()
 		}
 	}
-	owner := g.consumer(name, at)
+	if c.format >= redis70 { // older servers add the consumer only with an entry
+		g.consumer(name, at)
+	}
 	for _, id := range ids {
 		d, exists := g.pending[id], s.has(id)
 		switch {
@@ -185,6 +187,7 @@ func xClaim(c *call) {
 		} else if isDelivery {
 			d.count++
 		}
+		owner := g.consumer(name, at)
 		// A server would take the time of its load, but this is when the consumer was really there.
 		d.owner, d.at, owner.seenAt, owner.activeAt = owner, at, max(owner.seenAt, at), max(owner.activeAt, at)
 	}

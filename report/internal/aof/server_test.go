@@ -50,6 +50,17 @@ func TestEntriesAtTheEdgesOfAListpack(t *testing.T) {
 	}
 }
 
+func TestAConsumerWhoseOnlyEntryWasDeleted(t *testing.T) {
+	for _, name := range []string{testserver.Redis62, testserver.Redis88} {
+		server := loggingServer(t, name, "--aof-use-rdb-preamble", "no")
+		for _, command := range []string{"XADD stream 1-1 f v", "XGROUP CREATE stream g 0", "XREADGROUP GROUP g c STREAMS stream >", "XDEL stream 1-1"} {
+			server.Must(t, strings.Fields(command)...)
+		}
+		rewrite(t, server)
+		compareWithLoad(t, server)
+	}
+}
+
 func TestAFlushedSlotLosesItsKeys(t *testing.T) {
 	for name, flush := range map[string][]string{
 		testserver.Redis88:  {"TRIMSLOTS", "RANGES", "1", "15000", "15999"},
