@@ -192,7 +192,7 @@ func limitRange(offset, count int64, length int) (from, to int) {
 
 // Value returns the type byte and the value that Redis 7.2 would save after some commands on one key, which the first creates.
 func Value(commands ...[]string) []byte {
-	c := call{keyspace: &keyspace{format: redis72, decoder: &decoder{padsLengths: true}, limit: math.MaxInt64}}
+	c := call{keyspace: &keyspace{format: redis72, decoder: &decoder{quirks: quirksOf(redis72, "")}, limit: math.MaxInt64}}
 	for _, words := range commands {
 		c.rule, c.words = ruleOf(words), words
 		c.run()

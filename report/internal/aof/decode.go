@@ -3,17 +3,32 @@ package aof
 import (
 	"encoding/binary"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/rdblens/rdblens/parser"
 )
+
+// quirks are where releases with one format differ.
+type quirks struct {
+	padsLengths       bool // as in a listpack
+	checksGeoDistance bool // see [geoSearch.cells]
+}
+
+func quirksOf(f format, serverVersion string) quirks {
+	patch, _ := strconv.Atoi(strings.TrimPrefix(serverVersion, "6.2.")) // 0 for any other release
+	return quirks{
+		padsLengths:       f < redis88 || f.isValkey() && strings.HasPrefix(serverVersion, "9.0."),
+		checksGeoDistance: f < redis70 && patch < 7,
+	}
+}
 
 // A decoder builds values from what the parser finds in stored ones.
 type decoder struct {
 	values  *parser.ValueDecoder
 	checker *parser.ValueDecoder // builds nothing
 
-	padsLengths bool // as in a listpack
+	quirks
 
 	built      value
 	name, text []byte // of the coming element
@@ -32,7 +47,7 @@ func newDecoder(f format, serverVersion string, templates []byte) (*decoder, err
 	if err != nil {
 		return nil, err
 	}
-	d := &decoder{checker: reader.NewValueDecoder(nil), padsLengths: f < redis88 || f.isValkey() && strings.HasPrefix(serverVersion, "9.0.")}
+	d := &decoder{checker: reader.NewValueDecoder(nil), quirks: quirksOf(f, serverVersion)}
 	d.values = reader.NewValueDecoder(d)
 	return d, nil
 }
@@ -77,7 +92,7 @@ func (k *keyspace) decode(raw stored) value {
 		v.next = decoded.NextIndex
 	}
 	built := d.built
-	*d = decoder{values: d.values, checker: d.checker, padsLengths: d.padsLengths}
+	*d = decoder{values: d.values, checker: d.checker, quirks: d.quirks}
 	return built
 }
 

@@ -276,7 +276,12 @@ func (g *geoSearch) cells() (cells []cell) {
 	_, east := middle.moved(1, 0).corners()
 	south, _ := middle.moved(0, -1).corners()
 	west, _ := middle.moved(-1, 0).corners()
-	if middle.bits > 1 && (north.lat < high.lat || south.lat > low.lat || east.lon < high.lon || west.lon > low.lon) {
+	isTooFine := north.lat < high.lat || south.lat > low.lat || east.lon < high.lon || west.lon > low.lon
+	if g.decoder.checksGeoDistance { // up to Redis 6.2.6
+		edges := []point{{g.centre.lon, north.lat}, {g.centre.lon, south.lat}, {east.lon, g.centre.lat}, {west.lon, g.centre.lat}}
+		isTooFine = slices.ContainsFunc(edges, func(edge point) bool { return distance(g.centre, edge) < g.reach() })
+	}
+	if middle.bits > 1 && isTooFine {
 		middle = cellAt(g.centre, middle.bits-1)
 	}
 	southWest, northEast := middle.corners()
@@ -291,12 +296,17 @@ func (g *geoSearch) cells() (cells []cell) {
 	return cells
 }
 
+// reach is the distance from the centre to the farthest point of the shape.
+func (g *geoSearch) reach() float64 {
+	if g.isBox {
+		return math.Hypot(g.halfWidth, g.halfHeight)
+	}
+	return g.halfWidth
+}
+
 // gridBits picks cells that are somewhat larger than the shape.
 func (g *geoSearch) gridBits() int {
-	reach, bits := g.halfWidth, -1
-	if g.isBox {
-		reach = math.Hypot(g.halfWidth, g.halfHeight)
-	}
+	reach, bits := g.reach(), -1
 	if reach <= 0 {
 		return geoBits
 	}

@@ -61,6 +61,20 @@ func TestAConsumerWhoseOnlyEntryWasDeleted(t *testing.T) {
 	}
 }
 
+func TestWideGeoSearchesMissWhatTheServerMisses(t *testing.T) {
+	for _, name := range []string{testserver.Redis62, testserver.Redis88} {
+		server, random := loggingServer(t, name), rand.New(rand.NewPCG(*seed, 0))
+		for i := range 300 {
+			server.Must(t, "GEOADD", "places", fmt.Sprint(random.IntN(360)-180), fmt.Sprint(random.IntN(170)-85), fmt.Sprint(i))
+		}
+		for i := range 300 {
+			server.Must(t, "GEORADIUSBYMEMBER", "places", fmt.Sprint(i), fmt.Sprint(500+random.IntN(6000)), "km", "STORE", fmt.Sprint("circle", i))
+			server.Must(t, "GEOSEARCHSTORE", fmt.Sprint("box", i), "places", "FROMMEMBER", fmt.Sprint(i), "BYBOX", fmt.Sprint(500+random.IntN(9000)), "3000", "km")
+		}
+		compareWithLoad(t, server)
+	}
+}
+
 func TestAFlushedSlotLosesItsKeys(t *testing.T) {
 	for name, flush := range map[string][]string{
 		testserver.Redis88:  {"TRIMSLOTS", "RANGES", "1", "15000", "15999"},
