@@ -26,7 +26,7 @@ type baseReader struct {
 func (r *replay) readBase(first *segment) (err error) {
 	r.out.Add([]byte(r.format.header()))
 	b, serverVersion := &baseReader{replay: r}, ""
-	b.recordCollector.end = b.endRecord
+	b.onRecord = b.endRecord
 	if r.base == nil {
 		r.writeOwnRecords()
 	} else if serverVersion, err = r.base.ServerVersion, b.read(first); err != nil {
@@ -82,7 +82,7 @@ func (b *baseReader) endRecord(r *parser.DumpRecord, record []byte) {
 		}
 	case parser.AuxRecord:
 		isStale := name == "used-mem" || strings.HasPrefix(name, "repl-")
-		if name == "ctime" || isStale && b.survey.end > 0 {
+		if name == "ctime" || isStale && b.end > 0 {
 			return
 		}
 	case parser.LibraryRecord:
@@ -120,11 +120,12 @@ func (b *baseReader) BeginRecord(e *parser.Entry, head *parser.RecordHead) bool 
 }
 
 func (b *baseReader) RecordValue(piece []byte) {
-	if b.touched == nil {
+	switch {
+	case b.touched == nil:
 		b.out.Add(piece)
-	} else if int64(len(b.value)) <= b.limits.valueBytes {
+	case int64(len(b.value)) <= b.limits.valueBytes:
 		b.value = append(b.value, piece...)
-	} else {
+	default:
 		b.call.admit(b.limits.valueBytes + 1)
 	}
 }

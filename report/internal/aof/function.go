@@ -32,7 +32,7 @@ func (l *libraries) appendTo(dst []byte) []byte {
 
 // load leaves it to the parser to find each library's name.
 func (l *libraries) load(records string) bool {
-	_, err := readRecords(redis70, records, &recordCollector{end: func(r *parser.DumpRecord, record []byte) {
+	_, err := readRecords(redis70, records, &recordCollector{onRecord: func(r *parser.DumpRecord, record []byte) {
 		if r.Kind == parser.LibraryRecord {
 			l.records[string(r.Name)] = string(record)
 		}
@@ -65,8 +65,8 @@ func (s *survey) noteFunction(c *cursor) bool {
 // A recordCollector joins the pieces of each record that belongs to no key.
 type recordCollector struct {
 	parser.NopVisitor
-	record []byte
-	end    func(last *parser.DumpRecord, record []byte)
+	record   []byte
+	onRecord func(last *parser.DumpRecord, record []byte)
 }
 
 func (*recordCollector) BeginRecord(*parser.Entry, *parser.RecordHead) bool { return false }
@@ -77,6 +77,6 @@ func (c *recordCollector) DumpRecord(r *parser.DumpRecord) {
 		c.record = c.record[:0]
 	}
 	if c.record = append(c.record, r.Piece...); r.Last {
-		c.end(r, c.record)
+		c.onRecord(r, c.record)
 	}
 }
