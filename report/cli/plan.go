@@ -146,6 +146,11 @@ func (f *planFlags) write(ctx context.Context, env *console.Env, data *dataset.S
 		return console.Advise(console.Usagef("%w", err), "Add --db, or list the keys with -f jsonl or -f csv, which give the database of each.")
 	}
 	r := analysis.Report()
+	if spared == 0 && r.Totals.Keys > 0 {
+		if err := f.plan.CheckWholeDump(f.scan.Filter); err != nil {
+			return console.Usagef("%w", err)
+		}
+	}
 	surprises := f.surprises(r, spared)
 	r.Warnings = append(r.Warnings, surprises...)
 	if err := outs.Write(func(out *output.Output) error { return p.Write(out.Writer, r) }); err != nil {

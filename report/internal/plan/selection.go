@@ -65,3 +65,14 @@ func regexpMatches(pattern, name string) bool {
 	matched, _ := regexp.MatchString(pattern, name) // analyze reports a bad pattern
 	return matched
 }
+
+// CheckWholeDump is for a selection that has taken every key. If it only says what to leave out, it was most likely mistyped.
+func (o *Options) CheckWholeDump(f scan.Filter) error {
+	if f.Exclude, f.DBs = nil, nil; o.Action != Delete && o.Action != Expire {
+		return nil
+	}
+	if err := checkSelection(o.Action, &f); err != nil {
+		return fmt.Errorf("--exclude and --db leave out no key of this dump, and %w", err)
+	}
+	return nil
+}

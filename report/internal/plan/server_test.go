@@ -70,6 +70,31 @@ func TestAPlanTellsServersApartByTheirValues(t *testing.T) {
 	}
 }
 
+func TestWhatEveryServerOfAnApplicationHasProvesNothing(t *testing.T) {
+	for name, command := range map[string]string{
+		"a first item":          "RPUSH KEY created OWNERKEY",
+		"both ends":             "RPUSH KEY created OWNERKEY shipped",
+		"the members":           "ZADD KEY -OWNER.5 apples OWNER7 pears inf plums",
+		"an entry's ID":         "XADD KEY 1-0 by OWNERKEY",
+		"names, after the TTLs": "SET KEY OWNERKEY EX 30",
+	} {
+		t.Run(name, func(t *testing.T) {
+			s, names := newSite(t, testserver.Redis74), numbered("order:", 60)
+			fill := func(owner string) {
+				s.do("FLUSHALL")
+				for _, key := range names {
+					s.do(strings.Fields(strings.NewReplacer("KEY", key, "OWNER", owner).Replace(command))...)
+				}
+			}
+			fill("1")
+			s.plan("delete", "--match", "order:*")
+			s.apply(len(names), 0, 0)
+			fill("2")
+			s.run(1, otherServer, "--apply")
+		})
+	}
+}
+
 func TestSharedSettingsAndCommonValuesProveNothing(t *testing.T) {
 	s := newSite(t, testserver.Redis74)
 	drafts, settings := numbered("draft:", 100), numbered("setting:", 100)

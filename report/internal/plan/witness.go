@@ -74,9 +74,15 @@ func (s *stratum) add(w *witness) {
 // lines returns the witnesses as the script lists them. Reading a key may reset its idle time, so one that mayRead refuses is only looked at.
 func (all *witnesses) lines(mayRead func(*witness) bool) string {
 	kept := slices.Concat(all[0][0].kept, all[0][1].kept, all[1][0].kept, all[1][1].kept)
-	alike := map[string]int{}
+	ends, alike := map[uint16]int{}, map[string]int{}
 	for _, w := range kept {
-		alike[w.test(mayRead(w))]++
+		if w.hasEnds() {
+			ends[w.first]++
+			ends[w.last] += int(scan.OneIf(w.last != w.first))
+		}
+	}
+	for _, w := range kept {
+		alike[w.test(mayRead(w), ends)]++
 	}
 	var lines strings.Builder
 	for _, w := range kept {
@@ -84,7 +90,7 @@ func (all *witnesses) lines(mayRead func(*witness) bool) string {
 		for _, c := range []byte(w.name) {
 			fmt.Fprintf(&name, `\x%02x`, c)
 		}
-		role, test := "other", w.test(mayRead(w))
+		role, test := "other", w.test(mayRead(w), ends)
 		if w.selected && alike[test] > 1 {
 			role = "common"
 		} else if w.selected {
@@ -95,8 +101,15 @@ func (all *witnesses) lines(mayRead func(*witness) bool) string {
 	return lines.String()
 }
 
-// test returns the name of a test, and the two words that it expects.
-func (w *witness) test(mayRead bool) string {
+// test returns the name of a test, and the two words that it expects. ends counts the witnesses that have each digest at an end.
+func (w *witness) test(mayRead bool, ends map[uint16]int) string {
+	isSmall := w.length <= readElements && w.bytes <= readBytes
+	own := func(end uint16) string {
+		if ends[end] > 1 { // so another server of the application would have it too
+			return "-"
+		}
+		return fmt.Sprint(end)
+	}
 	switch {
 	case !mayRead && w.lastUsed != "":
 		return "last_used " + w.lastUsed + " -"
@@ -104,15 +117,19 @@ func (w *witness) test(mayRead bool) string {
 		return "type - -"
 	case w.kind == parser.String:
 		return fmt.Sprintf("contents %d %d", w.bytes, w.sum)
-	case w.kind == parser.List || w.kind == parser.ZSet:
-		return fmt.Sprintf("ends %d %d", w.first, w.last)
+	case w.hasEnds() && isSmall:
+		return fmt.Sprintf("ends %d,%d %s,%s", w.length, w.sum, own(w.first), own(w.last))
+	case w.hasEnds() && min(ends[w.first], ends[w.last]) == 1:
+		return fmt.Sprintf("ends -,- %s,%s", own(w.first), own(w.last))
 	case w.kind == parser.Stream:
-		return fmt.Sprintf("entry %s -", w.lastID)
-	case w.kind != parser.Array && w.length <= readElements && w.bytes <= readBytes:
+		return fmt.Sprintf("entry %s %d", w.lastID, w.last)
+	case w.kind != parser.Array && isSmall:
 		return fmt.Sprintf("contents %d %d", w.length, w.sum)
 	}
 	return fmt.Sprintf("length %d -", w.length)
 }
+
+func (w *witness) hasEnds() bool { return w.kind == parser.List || w.kind == parser.ZSet }
 
 // A witnessReader sees every key of a worker's batches, and reads those that may become witnesses.
 type witnessReader struct {
@@ -159,6 +176,8 @@ func (r *witnessReader) Element(e *parser.Element) {
 	}
 	if w.kind == parser.Hash {
 		w.sum += digest(name)
+	} else if math.Abs(e.Score) < 1<<53 {
+		w.sum += uint16(int64(math.Floor(e.Score)))
 	}
 }
 

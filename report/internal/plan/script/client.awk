@@ -63,7 +63,10 @@ function recognize_server(    i, replied, n, same, different, missing, is_rewrit
 	same = n["sk"] + n["sc"] + n["so"] + n["se"]
 	different = n["dk"] + n["dc"] + n["do"]
 	missing = n["mo"] + 0 # an earlier run may have removed the plan's own keys
-	if (!same && !different) same = n["pk"] + n["pc"] + n["po"] + n["pe"] + n["de"]
+	if (!same && !different) { # there is only weaker evidence: an expired key may have been written anew
+		same = n["pk"] + n["pc"] + n["po"] + n["pe"]
+		different = n["de"] + 0
+	}
 	# Two servers of one application may share its settings, or a value such as 1, and nothing else.
 	is_rewritten = n["dk"] + n["dc"] >= 5 + 9 * (n["sk"] + n["sc"])
 	is_chance = missing + n["do"] >= 8 && !(n["sk"] + n["so"] + n["se"] + n["po"])

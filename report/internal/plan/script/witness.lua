@@ -21,11 +21,21 @@ function tests.contents()
   return is_expected(2, sum % 65536) and SAME or DIFFERENT
 end
 
--- A list or sorted set that grows, or is trimmed, keeps one of its ends.
+-- A list or sorted set that grows, or is trimmed, keeps one of its ends. What is too long to read, or proves nothing, is given as -.
 function tests.ends()
+  local size, whole, first, last = string.match(expected[1] .. ',' .. expected[2], '(.*),(.*),(.*),(.*)')
+  local range = kind == 'list' and 'LRANGE' or 'ZRANGE'
+  if length(key, kind) == tonumber(size) then
+    local sum = 0
+    for _, text in ipairs(call(range, key, 0, -1)) do
+      local score = kind == 'zset' and tonumber(call('ZSCORE', key, text)) or 0
+      sum = sum + digest(text) + (math.abs(score) < 2^53 and math.floor(score) % 65536 or 0)
+    end
+    if sum % 65536 == tonumber(whole) then return SAME end
+  end
   for index = -1, 0 do
-    local found = digest(call(kind == 'list' and 'LRANGE' or 'ZRANGE', key, index, index)[1])
-    if is_expected(1, found) or is_expected(2, found) then return SAME end
+    local found = digest(call(range, key, index, index)[1])
+    if found == tonumber(first) or found == tonumber(last) then return SAME end
   end
   return DIFFERENT
 end
@@ -36,7 +46,8 @@ function tests.length()
 end
 
 function tests.entry()
-  if #call('XRANGE', key, expected[1], expected[1]) > 0 then return SAME end
+  local entry = call('XRANGE', key, expected[1], expected[1])[1]
+  if entry then return is_expected(2, digest(entry[2][#entry[2]])) and SAME or DIFFERENT end
   return #call('XRANGE', key, '-', expected[1], 'COUNT', 1) > 0 and DIFFERENT
 end
 
