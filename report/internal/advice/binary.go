@@ -34,7 +34,7 @@ func (p *pricing) binaryValues(row int) []report.Advice {
 	saves := set.Sum(func(c *values.Contents) int64 {
 		return max(0, p.shrinkSaving(c, func(i int) int64 { return encoded[c][i].SavedBytes(facts.FloatBytes) }))
 	})
-	if saves == 0 || float64(saves) < minShare*float64(f.MemoryBytes) {
+	if saves == 0 || facts.FloatBytes == values.TooWide || float64(saves) < minShare*float64(f.MemoryBytes) {
 		return nil
 	}
 	keys := f.Keys

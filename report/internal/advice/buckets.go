@@ -15,7 +15,7 @@ import (
 const bucketFields = 100
 
 // namesGuard matches the keys of rate limiters and locks, which a library or a script reads by name and gives TTLs.
-var namesGuard = words(`rates?|[a-z]*limit(s|er)?|rl|rlflx|throttle[a-z]*|quotas?|attack|attempts?|fail(s|ures?)?|(red)?locks?|mutex|semaphore|leases?`)
+var namesGuard = words(`rates?|[a-z]*limit(s|er)?|rl|rlflx|throttle[a-z]*|quotas?|attack|attempts?|fail(s|ures?)?|(red)?locks?|mutex|sem|semaphore|leases?|leaders?|owners?|holders?|claims?`)
 
 // bucketSmallKeys leaves alone a family in which any key expires. Its code sets TTLs, which a field of a bucket would lose.
 func (p *pricing) bucketSmallKeys(row int) []report.Advice {

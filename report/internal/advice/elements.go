@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"bytes"
 	"math"
 	"regexp"
 	"time"
@@ -35,11 +36,13 @@ var (
 	namesLogLast   = regexp.MustCompile(`(?i)[^a-z](logs?|history|notify)$`)
 )
 
-// An elementWatcher keeps both ends of a list or sorted set, and the range of its scores.
+// An elementWatcher keeps both ends of a list or sorted set, and the range of its scores. Of a stream, it keeps the first fields' names.
 type elementWatcher struct {
 	parser.NopVisitor
 	clock  time.Time
 	active bool
+
+	isStream, hasGroup bool
 
 	seen              int64
 	first, last, open []byte
@@ -52,6 +55,10 @@ const leastWaiting = 100
 
 func (w *elementWatcher) Begin(e *parser.Entry) parser.Detail {
 	const packedMemberBytes = 8 // at the least, with a time for a score
+	if w.isStream, w.hasGroup = e.Type == parser.Stream, false; w.isStream {
+		w.active, w.first = false, w.first[:0]
+		return parser.Contents
+	}
 	w.active = e.Type == parser.List || e.Type == parser.ZSet && max(e.Elements, e.PackedBytes/packedMemberBytes) >= leastWaiting
 	if !w.active {
 		return parser.Skip
@@ -60,12 +67,21 @@ func (w *elementWatcher) Begin(e *parser.Entry) parser.Detail {
 	return parser.Contents
 }
 
-func (w *elementWatcher) Bytes(_ parser.Part, piece []byte) {
-	const longest = 16 << 10
+func (w *elementWatcher) Bytes(part parser.Part, piece []byte) {
+	const longest, longestNames = 16 << 10, 256
+	if w.isStream {
+		if part == parser.Name && len(w.first) < longestNames {
+			w.first = append(append(append(w.first, '"'), piece[:min(len(piece), longestNames)]...), `":`...)
+		}
+		return
+	}
 	w.open = append(w.open, piece[:min(len(piece), longest-len(w.open))]...)
 }
 
 func (w *elementWatcher) Element(e *parser.Element) {
+	if w.isStream {
+		return
+	}
 	if w.seen == 0 {
 		w.first = append(w.first[:0], w.open...)
 	}
@@ -84,8 +100,18 @@ func (w *elementWatcher) Element(e *parser.Element) {
 	}
 }
 
+func (w *elementWatcher) Group(*parser.Group) { w.hasGroup = true }
+
 // use judges the key that has just been visited.
 func (w *elementWatcher) use(e *parser.Entry) use {
+	if w.isStream {
+		isLog := namesEndedJobs.Match(e.Key) || namesLogLast.Match(e.Key) || bytes.HasSuffix(e.Key, []byte(":events"))
+		// Only a group tells which of a stream's jobs are done, and a trim stops short of the others.
+		if !w.hasGroup && !isLog && (readJob(w.first, w.clock).isJob || namesQueue.Match(e.Key) || namesWork.Match(e.Key)) {
+			return unknownUse
+		}
+		return pastRecords
+	}
 	if !w.active || e.Elements < leastWaiting {
 		return unknownUse
 	}

@@ -123,6 +123,8 @@ func TestDataThatOnlyLooksLikeWasteDrawsNoAdvice(t *testing.T) {
 	if err := s.Run(testserver.Lookalikes(1, time.Now())); err != nil {
 		t.Fatal(err)
 	}
+	s.Must(t, "EVAL", "for i = 1, 7000 do redis.call('XADD', KEYS[1], '*', 'task', 'resize', 'args', i) end", "1", "images")
+	s.Must(t, "EVAL", "for i = 1, 7000 do redis.call('SET', 'leader:job:' .. i, 'node-' .. i % 7) end", "0")
 	r := advise(t, s)
 	for _, item := range r.Advice {
 		t.Errorf("%s is advised for %s", item.Kind, item.Pattern)

@@ -94,8 +94,9 @@ func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
 // look returns a command that shows the item's key, or lists those of its family that the flags select.
 func (it item) look(flags ...string) string {
 	switch f := &it.Facts; {
-	case f.KeyHidden:
-		return "rdblens show KEY DUMP"
+	case f.KeyHidden && f.Key != "":
+		key := report.Key{DB: f.DB, KeyName: report.KeyName{Key: f.Key, KeyHidden: true}, Type: cmp.Or(f.Type, "stream")}
+		return cmp.Or(it.commands.Show(&key), "rdblens show KEY DUMP")
 	case f.Key != "":
 		return cmp.Or(it.commands.ShowName(f.Key, f.DB), "rdblens show KEY DUMP")
 	}

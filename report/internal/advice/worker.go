@@ -77,7 +77,7 @@ func (w *worker) addCollection(k *scan.Key) {
 		w.offer(jobIndex, k, w.trimmer.measure(k))
 	case use == waitingWork && k.Elements-w.elements.toCome >= leastWaiting:
 		w.queues = longest(w.queues, queueOf(k, w.elements))
-	case w.trimmer.active && k.Elements > trimAbove && (use == pastRecords || k.Type == parser.Stream):
+	case w.trimmer.active && k.Elements > trimAbove && use == pastRecords:
 		w.offer(trimmable, k, w.trimmer.measure(k))
 	}
 	if k.Readers != nil {

@@ -2,8 +2,10 @@ package values
 
 import (
 	"bytes"
+	"math"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"github.com/rdblens/rdblens/report"
 )
@@ -14,11 +16,14 @@ const (
 	minFloats      = 16
 )
 
+// TooWide stands for the width of a number that no float64 holds, such as a 64-bit ID.
+const TooWide = 16
+
 // An Encoded measures the binary data that a text spells out, as base64 or as JSON arrays of floats.
 type Encoded struct {
 	Base64Bytes, DecodedBytes int64 // of the text, and of the data
 	ArrayBytes, Floats        int64
-	// FloatBytes is the width that keeps every digit of the floats: 4 or 8, or 0 if there are none.
+	// FloatBytes is the width that keeps every digit of the floats: 4 or 8, or 0 if there are none. It is [TooWide] if neither does.
 	FloatBytes int64
 }
 
@@ -60,7 +65,7 @@ func (e *Encoded) addToken(text []byte) []byte {
 	if opening == '[' {
 		end := len(text) - len(bytes.TrimLeft(text, "0123456789+-.eE, \t\r\n"))
 		if end == len(text) || text[end] == ']' {
-			e.addFloats(text[:end])
+			e.addFloats(text[:end], end == len(text))
 		}
 		return text[end:]
 	}
@@ -111,26 +116,35 @@ func (e *Encoded) addBase64(text []byte, isCut bool) {
 }
 
 // addFloats counts the inside of an array of numbers, if most have a fraction.
-func (e *Encoded) addFloats(text []byte) {
+func (e *Encoded) addFloats(text []byte, isCut bool) {
 	floats := bytes.Count(text, []byte(",")) + 1
 	if floats < minFloats || bytes.Count(text, []byte(".")) <= floats/2 {
 		return
 	}
 	e.ArrayBytes += int64(len(text) + len("[]"))
 	e.Floats += int64(floats)
-	// The last may be cut short, and then has digits that no float32 prints.
-	for number := range bytes.SplitSeq(text[:bytes.LastIndexByte(text, ',')], []byte(",")) {
+	if isCut {
+		text = text[:bytes.LastIndexByte(text, ',')]
+	}
+	for number := range bytes.SplitSeq(text, []byte(",")) {
 		e.FloatBytes = max(e.FloatBytes, floatBytes(string(bytes.TrimSpace(number))))
 	}
 }
 
-// floatBytes returns 4 for a float32 that is printed in full or in its shortest form, and 8 for any other number.
+// floatBytes returns the width of the narrowest float that prints as the number does, to as many digits.
 func floatBytes(number string) int64 {
-	double, _ := strconv.ParseFloat(number, 64) // one out of range is infinite, and so is its float32
-	single := float64(float32(double))
-	shortest, _ := strconv.ParseFloat(strconv.FormatFloat(single, 'g', -1, 32), 64)
-	if double == single || double == shortest {
-		return 4
+	mantissa, _, _ := strings.Cut(strings.ToLower(number), "e")
+	digits := strings.Trim(strings.Replace(mantissa, ".", "", 1), "+-0")
+	prints := func(f float64) bool {
+		printed, _, _ := strings.Cut(strconv.FormatFloat(math.Abs(f), 'e', len(digits)-1, 64), "e")
+		return digits == "" || strings.Replace(printed, ".", "", 1) == digits
 	}
-	return 8
+	double, _ := strconv.ParseFloat(number, 64) // one out of range is infinite, and prints otherwise
+	switch single := float64(float32(double)); {
+	case prints(single) && (single == double || math.Abs(double) < 1<<24): // past that, a float32 skips integers
+		return 4
+	case prints(double):
+		return 8
+	}
+	return TooWide
 }

@@ -28,15 +28,18 @@ func TestEncoded(t *testing.T) {
 		decoded, floats int64
 		width           int64
 	}{
-		"base64":          {text: padded, decoded: 301},
-		"in lines":        {text: padded[:76] + "\r\n" + padded[76:] + "\n", decoded: 301},
-		"for URLs":        {text: base64.RawURLEncoding.EncodeToString(data), decoded: 301},
-		"a data URL":      {text: `{"a":"data:image/png;base64,` + padded + `"}`, decoded: 301},
-		"as Keyv writes":  {text: `{"value":":base64:` + padded + `"}`, decoded: 301},
-		"as PHP writes":   {text: `{"q":"\"","a":["` + strings.ReplaceAll(padded, "/", `\/`) + `"]}`, decoded: 301},
-		"float32":         {text: asJSON(singles), floats: 100, width: 4},
-		"widened float32": {text: `{"v":[` + asJSON(widened) + `]}`, floats: 100, width: 4},
-		"float64":         {text: strings.ReplaceAll(asJSON(doubles), ",", ", "), floats: 100, width: 8},
+		"base64":              {text: padded, decoded: 301},
+		"in lines":            {text: padded[:76] + "\r\n" + padded[76:] + "\n", decoded: 301},
+		"for URLs":            {text: base64.RawURLEncoding.EncodeToString(data), decoded: 301},
+		"a data URL":          {text: `{"a":"data:image/png;base64,` + padded + `"}`, decoded: 301},
+		"as Keyv writes":      {text: `{"value":":base64:` + padded + `"}`, decoded: 301},
+		"as PHP writes":       {text: `{"q":"\"","a":["` + strings.ReplaceAll(padded, "/", `\/`) + `"]}`, decoded: 301},
+		"float32":             {text: asJSON(singles), floats: 100, width: 4},
+		"widened float32":     {text: `{"v":[` + asJSON(widened) + `]}`, floats: 100, width: 4},
+		"float64":             {text: strings.ReplaceAll(asJSON(doubles), ",", ", "), floats: 100, width: 8},
+		"17 digits":           {text: "[0.10000000000000001," + asJSON(doubles)[1:], floats: 101, width: 8},
+		"an ID first":         {text: "[1798000446133824079," + asJSON(singles)[1:], floats: 101, width: TooWide},
+		"a long decimal last": {text: strings.Replace(asJSON(singles), "]", ",0.123456789012345678901234]", 1), floats: 101, width: TooWide},
 
 		"hexadecimal": {text: hex.EncodeToString(data)},
 		"prose":       {text: strings.Repeat("Some words ", 50)},

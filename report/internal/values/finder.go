@@ -23,7 +23,7 @@ const (
 var obstacleWords = [ObstacleCount]string{
 	UnknownPacking: "encrypted or random bytes, or a compression that rdblens does not know",
 	Damaged:        "compressed data that is damaged",
-	TooLarge:       "compressed data that expands too far",
+	TooLarge:       "data that expands too far, or base64 inside a text of over 1 MiB",
 	ModuleForm:     "a module's own form",
 }
 

@@ -6,6 +6,7 @@ import (
 	"compress/zlib"
 	"encoding/base64"
 	"encoding/binary"
+	"encoding/hex"
 	"io"
 	"math"
 	"math/rand/v2"
@@ -81,9 +82,11 @@ var (
 		"after a header": func(text []byte) []byte {
 			return slices.Concat([]byte("\x00\x11\x82head"), packGzip(text), []byte("and a trailer"))
 		},
-		"gzip in zstd":   func(text []byte) []byte { return packZstd(packGzip(text)) },
-		"gzip in base64": func(text []byte) []byte { return base64.StdEncoding.AppendEncode(nil, packGzip(text)) },
-		"escaped":        func(text []byte) []byte { return bytes.ReplaceAll(text, []byte("@"), []byte(`\u0040`)) },
+		"gzip in zstd":            func(text []byte) []byte { return packZstd(packGzip(text)) },
+		"gzip in base64":          func(text []byte) []byte { return base64.StdEncoding.AppendEncode(nil, packGzip(text)) },
+		"zlib in base64 for URLs": func(text []byte) []byte { return base64.RawURLEncoding.AppendEncode(nil, packZlibAt(6)(text)) },
+		"base64":                  func(text []byte) []byte { return base64.StdEncoding.AppendEncode(nil, text) },
+		"escaped":                 func(text []byte) []byte { return bytes.ReplaceAll(text, []byte("@"), []byte(`\u0040`)) },
 	}
 	blockPackers = map[string]packer{
 		"snappy": func(text []byte) []byte { return snappy.Encode(nil, text) },
@@ -100,6 +103,15 @@ var (
 		},
 		"Celery": func(text []byte) []byte {
 			return []byte(`{"body": "` + base64.StdEncoding.EncodeToString(text) + `", "headers": {}}`)
+		},
+		"Django's session": func(text []byte) []byte {
+			return []byte("." + base64.RawURLEncoding.EncodeToString(packZlibAt(6)(text)) + ":1tXk2a:sig")
+		},
+		"a JWT": func(text []byte) []byte {
+			return []byte("eyJhbGciOiJIUzI1NiJ9." + base64.RawURLEncoding.EncodeToString(text) + ".dBjftJeZ4CVP")
+		},
+		"a member of PHP's JSON": func(text []byte) []byte {
+			return []byte(`{"id":1,"data":"` + strings.ReplaceAll(base64.StdEncoding.EncodeToString(packGzip(text)), "/", `\/`) + `"}`)
 		},
 		"JSON in JSON": func(text []byte) []byte { return bytes.ReplaceAll(text, []byte("@"), []byte(`\\u0040`)) },
 	}
@@ -130,7 +142,7 @@ func TestFinderLooksInsidePackedTexts(t *testing.T) {
 		}
 	}
 	// Its packed form is too long to hold as well.
-	long := append(base64.StdEncoding.AppendEncode([]byte(" "), randomBytes(MaxHeldBytes*5/4)), bytes.Repeat([]byte{' '}, 100_000)...)
+	long := append(hex.AppendEncode([]byte(" "), randomBytes(MaxHeldBytes*5/4)), bytes.Repeat([]byte{' '}, 100_000)...)
 	for name, pack := range streamPackers {
 		try(name, pack(letter))
 		try(name, pack(slices.Concat(long, letter)))
@@ -152,16 +164,19 @@ func TestFinderTellsWhatItCannotLookInto(t *testing.T) {
 		value []byte
 		want  Obstacle
 	}{
-		"cut gzip":        {packed[:len(packed)/2], Damaged},
-		"bomb":            {packZstd(make([]byte, 2*baseExpansion)), TooLarge},
-		"big block":       {snappy.Encode(nil, make([]byte, maxBlockBytes+1)), TooLarge},
-		"encrypted":       {randomBytes(100), UnknownPacking},
-		"long encrypted":  {randomBytes(2 * MaxHeldBytes), UnknownPacking},
-		"xz":              {[]byte("\xfd7zXZ\x00\x00\x04\xe6\xd6\xb4F"), UnknownPacking},
-		"floats":          {floats, NoObstacle},
-		"text like zlib":  {[]byte("x^2 + y^2 = z^2"), NoObstacle},
-		"text like gzip":  {[]byte("H4sI is how it starts"), NoObstacle},
-		"long other text": {bytes.Repeat([]byte("中a "), MaxHeldBytes/2), NoObstacle},
+		"cut gzip":              {packed[:len(packed)/2], Damaged},
+		"bomb":                  {packZstd(make([]byte, 2*baseExpansion)), TooLarge},
+		"big block":             {snappy.Encode(nil, make([]byte, maxBlockBytes+1)), TooLarge},
+		"encrypted":             {randomBytes(100), UnknownPacking},
+		"long encrypted":        {randomBytes(2 * MaxHeldBytes), UnknownPacking},
+		"encrypted, in base64":  {[]byte(`{"value":"` + base64.StdEncoding.EncodeToString(randomBytes(100)) + `"}`), UnknownPacking},
+		"base64 in a long text": {base64.StdEncoding.AppendEncode(bytes.Repeat([]byte("a "), MaxHeldBytes), packed), TooLarge},
+		"a session's token":     {[]byte(`{"csrf":"` + base64.StdEncoding.EncodeToString(randomBytes(32)) + `"}`), NoObstacle},
+		"xz":                    {[]byte("\xfd7zXZ\x00\x00\x04\xe6\xd6\xb4F"), UnknownPacking},
+		"floats":                {floats, NoObstacle},
+		"text like zlib":        {[]byte("x^2 + y^2 = z^2"), NoObstacle},
+		"text like gzip":        {[]byte("H4sI is how it starts"), NoObstacle},
+		"long other text":       {bytes.Repeat([]byte("中a "), MaxHeldBytes/2), NoObstacle},
 	} {
 		if visitString(f, c.value, 50_001); f.Found() || f.Obstacle() != c.want {
 			t.Errorf("%s: found %v, obstacle %d, want %d", name, f.Found(), f.Obstacle(), c.want)

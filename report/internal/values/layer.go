@@ -20,10 +20,10 @@ type layer struct {
 	depth   int
 	packing *packing // of the text around it; nil for a text as it is stored
 
-	held    []byte
-	streams bool
-	overlap int     // how much of held was in the last window
-	feeds   []*Feed // what reads the text that streams
+	held              []byte
+	streams, isBase64 bool
+	overlap           int     // how much of held was in the last window
+	feeds             []*Feed // what reads the text that streams
 
 	unpacker unpacker
 	within   *layer
@@ -75,16 +75,25 @@ func (l *layer) searchWhole() {
 	if mayBePacked(text) && l.packing != &jsonEscapes {
 		for p, start := range packingsOf(text, isText) {
 			err := l.searchWithin(p, nil, text[start:])
-			if err == nil || f.Found() {
+			if err == nil && !isText || f.Found() {
 				return
 			}
 			obstacle = max(obstacle, obstacleOf(err, l.guesses(p, start)))
 		}
 	}
-	if !isText && looksRandom(text) {
+	switch {
+	case !isText && looksRandom(text):
 		obstacle = max(obstacle, UnknownPacking)
-	} else if len(text) > f.search.shortest && hasEscape(text) {
+	case len(text) <= f.search.shortest:
+	case hasEscape(text):
 		obstacle = max(obstacle, obstacleOf(l.searchWithin(&jsonEscapes, nil, text), true))
+	case isText:
+		for start, end := range base64Runs(text) {
+			if start == 0 {
+				end = len(text) // it may go on in lines
+			}
+			obstacle = max(obstacle, obstacleOf(l.searchWithin(&anyBase64, nil, text[start:end]), true))
+		}
 	}
 	f.obstacle = max(f.obstacle, obstacle)
 }
@@ -98,6 +107,11 @@ func (l *layer) searchWindow() {
 		f.mayWrite += expansionPerByte * int64(len(fresh))
 	}
 	f.match(l.held, false)
+	if !l.isBase64 {
+		for range base64Runs(l.held) {
+			f.obstacle = max(f.obstacle, TooLarge) // only a text that is held whole has its runs decoded
+		}
+	}
 	for _, feed := range l.feeds {
 		feed.Add(fresh)
 	}
@@ -108,7 +122,7 @@ func (l *layer) searchWindow() {
 // beginStream starts the regexps, and the likeliest way of unpacking, since there is no second try.
 func (l *layer) beginStream() {
 	f, head := l.finder, l.held
-	l.streams = true
+	l.streams, l.isBase64 = true, false
 	if l.depth == 0 {
 		f.mayWrite = baseExpansion
 	}
@@ -137,6 +151,13 @@ func (l *layer) beginStream() {
 	for p, start := range packingsOf(head, isText) {
 		if l.packing != &jsonEscapes {
 			unpack(p, start)
+			return
+		}
+	}
+	for start, end := range base64Runs(head) {
+		if start == 0 && (end == len(head) || head[end] <= '\r') {
+			l.isBase64 = true
+			unpack(&anyBase64, 0)
 			return
 		}
 	}

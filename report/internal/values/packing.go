@@ -34,15 +34,6 @@ var (
 		{magic: "BZh91AY&SY"},
 		{magic: "LZ4Block"},
 		{magic: "PK\x03\x04"},
-		// The base64 of gzip, zlib, zstd, JSON, a pickle and a Java object.
-		{magic: "H4sI", guess: true, open: (*unpacker).openBase64},
-		{magic: "eJ", guess: true, open: (*unpacker).openBase64},
-		{magic: "eN", guess: true, open: (*unpacker).openBase64},
-		{magic: "KLUv/", guess: true, open: (*unpacker).openBase64},
-		{magic: "eyJ", guess: true, open: (*unpacker).openBase64},
-		{magic: "gAS", guess: true, open: (*unpacker).openBase64},
-		{magic: "gAW", guess: true, open: (*unpacker).openBase64},
-		{magic: "rO0AB", guess: true, open: (*unpacker).openBase64},
 		{magic: celeryOpening, guess: true, open: (*unpacker).openCeleryBody},
 	}
 
@@ -50,6 +41,7 @@ var (
 	otherZlib   = packing{format: report.FormatZlib, guess: true, open: (*unpacker).openZlib}
 	snappyBlock = packing{format: report.FormatSnappy, guess: true, open: (*unpacker).openSnappyBlock}
 	lz4Block    = packing{format: report.FormatLZ4, guess: true, open: (*unpacker).openLZ4Block}
+	anyBase64   = packing{guess: true, open: (*unpacker).openBase64}
 	jsonEscapes = packing{guess: true, open: (*unpacker).openEscapes}
 )
 

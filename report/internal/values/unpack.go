@@ -156,10 +156,10 @@ func (u *unpacker) openBlock(text []byte, err error) (io.Reader, error) {
 }
 
 func (u *unpacker) openBase64() (io.Reader, error) {
-	return base64.NewDecoder(base64.StdEncoding, u.in), nil
+	return base64.NewDecoder(base64.RawStdEncoding, &base64Text{in: u.in}), nil
 }
 
-// openCeleryBody reads a task's arguments, and fails at the quote that ends them.
+// openCeleryBody reads a task's arguments, however short they are.
 func (u *unpacker) openCeleryBody() (io.Reader, error) {
 	if _, err := u.in.Discard(len(celeryOpening)); err != nil {
 		return nil, err
