@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -69,6 +70,9 @@ func (f *diffFlags) diffKeys(ctx context.Context, earlier, later *dataset.Set, o
 		verdict: func(d *report.KeyDiff) error {
 			if d.Totals.Differences() > 0 {
 				return console.ErrNegative
+			}
+			if d.Totals.Same+d.ExpiredKeys == 0 && len(d.Settings.Filters) > 0 {
+				return errors.New("no verdict: the selection takes no key of either side")
 			}
 			return nil
 		},

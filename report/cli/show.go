@@ -54,7 +54,7 @@ type showFlags struct {
 }
 
 func defineShow(groups *flagGroups) action {
-	f := &showFlags{scan: newScanFlags(groups), inspect: keys.InspectOptions{Rows: keys.DefaultRows}}
+	f := &showFlags{scan: newScanFlags(groups), where: output.Request{Private: true}, inspect: keys.InspectOptions{Rows: keys.DefaultRows}}
 	flags := groups.group("Output")
 	outputFlags(flags, &f.where, showFormats.list()...)
 	flags.BoolVar(&f.all, "all", false, "write the whole value, one JSON object for each element: the format jsonl")

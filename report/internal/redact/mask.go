@@ -20,9 +20,12 @@ var (
 	binary        = regexp.MustCompile(`[^:]*` + binaryByte + `(?s:.*` + binaryByte + `)?[^:]*`)
 	escapedBinary = regexp.MustCompile(`[^:]*\\x[0-9a-f]{2}(?:.*\\x[0-9a-f]{2})?[^:]*`)
 
-	email = regexp.MustCompile(`[\pL\pN._%+'*-]+(?:@|%40)[\pL\pN*-]+(?:\.[\pL\pN*-]+)+`)
-	uuid  = regexp.MustCompile(`(?i)[0-9a-f]{8}(?:[-_][0-9a-f]{4}){3}[-_][0-9a-f]{12}`)
-	ipv4  = regexp.MustCompile(`\d{1,3}(?:\.\d{1,3}){3,}`)
+	email = regexp.MustCompile(`[\pL\pN._%+'*-]+(?:@|%(?:25)*40|\\+u0040)[\pL\pN*-]+(?:\.[\pL\pN*-]+)+`)
+	// A password is known by its place: in a URL's authority, or as a parameter of that name.
+	userInfo = regexp.MustCompile(`(://[^/:@\s]*:)[^/@\s]+@`)
+	password = regexp.MustCompile(`(?i)((?:pass(?:word|wd)?|pwd|secret|token|api_?key)=)[^&:;\s]+`)
+	uuid     = regexp.MustCompile(`(?i)[0-9a-f]{8}(?:[-_][0-9a-f]{4}){3}[-_][0-9a-f]{12}`)
+	ipv4     = regexp.MustCompile(`\d{1,3}(?:\.\d{1,3}){3,}`)
 	// Only global, private, link-local and NAT64 addresses count, since users::1 is a common name.
 	// In a pattern, some of the groups may be wildcards.
 	ipv6 = regexp.MustCompile(`(?i)(?:[23][0-9a-f]{3}|f[cd][0-9a-f]{2}|fe[89ab][0-9a-f]|64:ff9b|\*(?::\*)*:[0-9a-f]{1,4})` +
@@ -78,6 +81,12 @@ func MaskPattern[Text ~string](text Text) Text {
 
 // maskText tries each expression only on text that has what it needs, since they are slow.
 func maskText(text string) string {
+	if strings.Contains(text, "://") {
+		text = userInfo.ReplaceAllString(text, "$1"+cut+"@")
+	}
+	if strings.Contains(text, "=") {
+		text = password.ReplaceAllString(text, "$1"+cut)
+	}
 	if strings.Count(text, "-")+strings.Count(text, "_") >= 4 {
 		text = uuid.ReplaceAllLiteralString(text, cut)
 	}
@@ -87,7 +96,7 @@ func maskText(text string) string {
 	if strings.Contains(text, "::") || strings.Count(text, ":") >= 7 {
 		text = ipv6.ReplaceAllString(text, cut+"$1")
 	}
-	if strings.ContainsAny(text, "@%") {
+	if strings.ContainsAny(text, `@%\`) {
 		text = email.ReplaceAllLiteralString(text, cut)
 	}
 	text = run.ReplaceAllStringFunc(text, maskTokens)

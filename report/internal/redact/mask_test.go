@@ -29,6 +29,10 @@ func TestMaskHidesTokensAndAddresses(t *testing.T) {
 		"rate:::ffff:203.0.113.9":                                           "rate:::ffff:*",
 		"revoked:eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxMjM0NTYifQ.dBjftJeZ4CVP8": "revoked:*.*.*",
 		"GET:/api/v2/files/aGVsbG8+d29y/bGQxMjM0NQ==":                       "GET:/api/v2/files/*",
+		"cache:/u?email=ann.lee%2540corp.example":                           "cache:/u?email=*",
+		`u:ann.lee\u0040corp.example`:                                       "u:*",
+		"cache:/login?user=ann&password=sunshine99&page=2":                  "cache:/login?user=ann&password=*&page=2",
+		"conn:redis://admin:hunter2pass@10.0.0.7:6379":                      "conn:redis://admin:*@*:6379",
 		"device:ab\x9f\x00:\xfeQ:state":                                     "device:*:state",
 		"\xac\xed\x00\x05t\x00\x0auser:12345":                               "*user:12345",
 	} {
@@ -45,7 +49,7 @@ func TestMaskKeepsWordsAndNumbers(t *testing.T) {
 		rlflx:42 bull:image-resize:stalled-check asynq:{critical}:t celery@worker1 getUserById:7 userID:9 HTTPServer:en-US
 		FindByIndexNameSessionRepository.PRINCIPAL_NAME_INDEX_NAME:alice zhongguo:xiaoshou:dingdan thumbnails:640x480
 		login_fail_consecutive_username_and_ip laravel_database_laravel_cache_ 1798329600000 ec2-us-east-1:x86_64
-		postgresql:healthcheck rabbitmq:jwtblacklist a*b`) {
+		postgresql:healthcheck rabbitmq:jwtblacklist a*b cfg:1 txn:2 vpn:pbx:wfm pbkdf2:3 getUserByIdV2:4`) {
 		if got := maskName(name, nil); got != name {
 			t.Errorf("%q is masked as %q", name, got)
 		}

@@ -20,6 +20,8 @@ const (
 	changeScore  = 15
 	oddPairScore = 22
 	tokenScore   = 34
+
+	minTokenBytes = 7 // shorter text, such as cfg or pbkdf2, is no secret
 )
 
 var (
@@ -28,14 +30,17 @@ var (
 	// These are tokens whatever their score: hex, and what is too long for a word or a 64-bit number.
 	sureToken = regexp.MustCompile(`^(?:(?:0x)?(?:[0-9a-f]{8,}|[0-9A-F]{8,})|[a-z0-9]{32,}|[A-Z0-9]{26,})$`)
 	number    = regexp.MustCompile(`^\d{1,20}$`)
-	plainWord = regexp.MustCompile(`^(?:[A-Z]?[a-z]{3,}(?:[A-Z][a-z]+)*|[A-Z]{5,})$`)
+	plainWord = regexp.MustCompile(`^(?:[A-Z]?[a-z]{3,}(?:[A-Z][a-z]+)*(?:V\d)?|[A-Z]{5,})$`)
 	mixedCase = regexp.MustCompile(`[a-z][A-Z]|[A-Z]{2}[a-z]|[a-z].*\d[A-Z]|[A-Z].*\d[a-z]`)
 )
 
 // maskTokens hides the tokens in a run.
 func maskTokens(text string) string {
 	pieces := piece.FindAllStringIndex(text, -1)
-	hidden := randomPieces(text, pieces)
+	hidden := make([]bool, len(pieces))
+	if len(text) >= minTokenBytes {
+		hidden = randomPieces(text, pieces)
+	}
 	for i, p := range pieces {
 		word := text[p[0]:p[1]]
 		// A pattern may have kept the end of a token, as in sess:*-xQIDa.
