@@ -1,7 +1,10 @@
 package advice
 
 import (
+	"runtime"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/rdblens/rdblens/report"
 	"github.com/rdblens/rdblens/report/internal/insight"
@@ -35,8 +38,8 @@ func (a *Advisor) Advise(r *report.Report, rows Rows) {
 	}
 	for row := range r.Families {
 		p.rows[r.Families[row].Pattern] = row
-		r.Families[row].Values = p.describer.Describe(&p.sampled[row])
 	}
+	p.describeValues()
 	items := slices.Concat(p.encodingLimits(), p.stuckGroups(), p.trims(), p.endedJobs(), p.chunkSizes(), p.upgradeServer())
 	for row := range r.Families {
 		items = append(items, slices.Concat(
@@ -63,4 +66,20 @@ func (p *pricing) familyItem(kind report.AdviceKind, row int, keys, saves int64)
 
 func (p *pricing) familySaving(row int, saves int64) report.FamilySaving {
 	return report.FamilySaving{Pattern: p.report.Families[row].Pattern, SavesBytes: saves}
+}
+
+// describeValues shares the families among goroutines, since deflating their samples takes a tenth of a run.
+func (p *pricing) describeValues() {
+	const mostGoroutines = 4 // a deflater takes a megabyte
+	var taken atomic.Int64
+	var running sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), mostGoroutines) {
+		running.Go(func() {
+			describer := values.NewDescriber(keyname.NewShaper(p.report.Settings.Separator).Shape)
+			for row := taken.Add(1) - 1; row < int64(len(p.sampled)); row = taken.Add(1) - 1 {
+				p.report.Families[row].Values = describer.Describe(&p.sampled[row])
+			}
+		})
+	}
+	running.Wait()
 }

@@ -3,11 +3,10 @@ package values
 import (
 	"math"
 
-	"github.com/cespare/xxhash/v2"
-
 	"github.com/rdblens/rdblens/parser"
 	"github.com/rdblens/rdblens/parser/module"
 	"github.com/rdblens/rdblens/report"
+	"github.com/rdblens/rdblens/report/internal/keyname"
 )
 
 // maxHeldBytes is what a Collector gathers before it asks to be flushed.
@@ -162,9 +161,9 @@ func stemOf(e *parser.Entry) int {
 	for tailStart > max(0, len(name)-longest) && isLetter(name[tailStart-1]) {
 		tailStart--
 	}
-	hash := xxhash.Sum64(name[:headEnd]) + uint64(e.Type)
+	hash := keyname.HashOf(name[:headEnd], uint64(e.Type))
 	if tailStart == 0 || tailStart < len(name) && !isDigit(name[tailStart-1]) {
-		hash += xxhash.Sum64(name[tailStart:]) >> 32
+		hash = keyname.HashOf(name[tailStart:], hash)
 	}
 	return int(hash % stems)
 }

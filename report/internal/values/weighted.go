@@ -28,9 +28,9 @@ type SampleItem[T any] struct {
 	Size   int // what it takes of the budget
 	// StandsFor is, in a SampleSet, the number of offered values that it represents: 1 if it was certain to be sampled.
 	StandsFor float64
-}
 
-func (i *SampleItem[T]) priority() float64 { return i.Weight / i.Draw }
+	priority float64
+}
 
 // A Sample holds the items of the highest priority whose sizes fit its Budget.
 type Sample[T any] struct {
@@ -52,6 +52,7 @@ func (s *Sample[T]) Wants(weight, draw float64) bool {
 func (s *Sample[T]) Add(items ...SampleItem[T]) {
 	for _, item := range items {
 		if s.Wants(item.Weight, item.Draw) {
+			item.priority = item.Weight / item.Draw
 			s.items = append(s.items, item)
 			heap.Fix(&s.items, len(s.items)-1)
 			s.used += item.Size
@@ -64,7 +65,7 @@ func (s *Sample[T]) Add(items ...SampleItem[T]) {
 func (s *Sample[T]) shrink() {
 	for len(s.items) > 0 && (s.used > s.Budget || !s.Wants(s.items[0].Weight, s.items[0].Draw)) {
 		s.used -= s.items[0].Size
-		s.raiseThreshold(math.Float64bits(s.items[0].priority()))
+		s.raiseThreshold(math.Float64bits(s.items[0].priority))
 		heap.Pop(&s.items)
 	}
 }
@@ -84,7 +85,7 @@ func (s *Sample[T]) Merge(other *Sample[T]) {
 // Set returns what the sample holds.
 func (s *Sample[T]) Set() SampleSet[T] {
 	set := SampleSet[T](slices.Clone(s.items))
-	slices.SortFunc(set, func(a, b SampleItem[T]) int { return cmp.Compare(b.priority(), a.priority()) })
+	slices.SortFunc(set, func(a, b SampleItem[T]) int { return cmp.Compare(b.priority, a.priority) })
 	set.setThreshold(math.Float64frombits(s.threshold.Load()))
 	return set
 }
@@ -93,7 +94,7 @@ func (s *Sample[T]) Set() SampleSet[T] {
 type lowestFirst[T any] []SampleItem[T]
 
 func (h lowestFirst[T]) Len() int           { return len(h) }
-func (h lowestFirst[T]) Less(i, j int) bool { return h[i].priority() < h[j].priority() }
+func (h lowestFirst[T]) Less(i, j int) bool { return h[i].priority < h[j].priority }
 func (h lowestFirst[T]) Swap(i, j int)      { h[i], h[j] = h[j], h[i] }
 func (h *lowestFirst[T]) Push(item any)     { *h = append(*h, item.(SampleItem[T])) }
 

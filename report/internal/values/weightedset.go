@@ -50,7 +50,7 @@ func (s SampleSet[T]) Thin(n int) SampleSet[T] {
 		return s
 	}
 	thinned := slices.Clone(s[:n])
-	thinned.setThreshold(s[n].priority())
+	thinned.setThreshold(s[n].priority)
 	return thinned
 }
 
