@@ -36,7 +36,7 @@ func Diff(d *report.Diff, rows int) *Document {
 }
 
 func sideFacts(sources report.DiffSources, s report.Settings) Facts {
-	facts := append(Facts{{Label: "Old", Text: describeSide(sources.Before)}, {Label: "New", Text: describeSide(sources.After)}}, Selection(s.Filters)...)
+	facts := append(Facts{{Label: "Old", Text: describeSide(sources.Before)}, {Label: "New", Text: describeSide(sources.After)}}, selectionFacts(s.Filters)...)
 	if hidden := text.Hidden(s.Masked, s.Redacted); hidden != "" {
 		facts = append(facts, Fact{Label: "Names", Text: text.Say(hidden)})
 	}
@@ -47,7 +47,7 @@ func cameOrWent(s report.Status) bool { return s == report.StatusNew || s == rep
 
 // addRow appends a row that opens with a change and its percentage, both in the tone of its direction.
 func addRow(t *Table, name string, growth int64, format func(int64) string, percent string, others ...Cell) *Row {
-	change := Signed(growth, format)
+	change := signedCell(growth, format)
 	change.Tone = map[int]Tone{+1: Bad, 0: Muted, -1: Good}[cmp.Compare(growth, 0)]
 	return t.Add(name, append([]Cell{change, {Text: percent, Tone: change.Tone}}, others...)...)
 }
@@ -79,7 +79,7 @@ func changeTable(nameTitle string) *Table {
 func addChange(t *Table, name string, c *report.Change) *Row {
 	return addRow(t, name, c.Growth(), text.Bytes, percentChange(c.Before.MemoryBytes, c.After.MemoryBytes),
 		Bytes(c.Before.MemoryBytes), Bytes(c.After.MemoryBytes),
-		Count(c.After.Keys), Text(Signed(c.After.Keys-c.Before.Keys, text.Count).Text))
+		Count(c.After.Keys), Text(signedCell(c.After.Keys-c.Before.Keys, text.Count).Text))
 }
 
 func families(title, aside string, changes []report.FamilyChange, limit int) Section {
@@ -96,7 +96,7 @@ func families(title, aside string, changes []report.FamilyChange, limit int) Sec
 		}
 	}
 	if rest := changes[len(shown):]; len(rest) > 0 {
-		addChange(t, Others(int64(len(rest)), "family", "families"), new(insight.SumChanges(rest))).Remainder = true
+		addChange(t, othersName(int64(len(rest)), "family", "families"), new(insight.SumChanges(rest))).Remainder = true
 	}
 	if slices.ContainsFunc(shown, func(f report.FamilyChange) bool { return f.Approximate }) {
 		aside = strings.TrimPrefix(aside+"; ~ cannot be told, since some keys may count in a broader row", "; ")

@@ -81,11 +81,11 @@ func savedAt(k *key) (int64, bool) {
 }
 
 func ttl(k *key) (int64, bool) {
-	return SecondsLeft(k.ExpiresAtMs, k.Origin.Clock.UnixMilli()), k.Expires
+	return secondsLeft(k.ExpiresAtMs, k.Origin.Clock.UnixMilli()), k.Expires
 }
 
-// SecondsLeft rounds down, so that it is negative exactly when the time has passed.
-func SecondsLeft(expiresAtMs, nowMs int64) int64 {
+// secondsLeft rounds down, so that it is negative exactly when the time has passed.
+func secondsLeft(expiresAtMs, nowMs int64) int64 {
 	const earliest = -1 << 62 // keeps the subtraction from overflowing
 	left := max(expiresAtMs, earliest) - max(nowMs, 0)
 	if left < 0 {

@@ -41,11 +41,11 @@ func TestSelect(t *testing.T) {
 
 func TestSecondsLeft(t *testing.T) {
 	for expiresAt, want := range map[int64]int64{5000: 0, 5999: 0, 6000: 1, 4999: -1, 4000: -1, 3999: -2} {
-		if got := SecondsLeft(expiresAt, 5000); got != want {
-			t.Errorf("SecondsLeft(%d, 5000) = %d, want %d", expiresAt, got, want)
+		if got := secondsLeft(expiresAt, 5000); got != want {
+			t.Errorf("secondsLeft(%d, 5000) = %d, want %d", expiresAt, got, want)
 		}
 	}
-	if SecondsLeft(math.MinInt64, 5000) >= 0 || SecondsLeft(math.MaxInt64, -5000) <= 0 {
+	if secondsLeft(math.MinInt64, 5000) >= 0 || secondsLeft(math.MaxInt64, -5000) <= 0 {
 		t.Error("the extremes overflow")
 	}
 }

@@ -118,7 +118,7 @@ func narrow(s Section) Section {
 
 func (b *reportBuilder) findings() (notes Notes) {
 	for _, found := range insight.Of(b.Report) {
-		notes = append(notes, Note{Tone: ToneOf(found.Severity), Headline: found.Headline, Detail: found.Detail, Command: b.commands.KeysWith(found.Flag)})
+		notes = append(notes, Note{Tone: toneOf(found.Severity), Headline: found.Headline, Detail: found.Detail, Command: b.commands.KeysWith(found.Flag)})
 	}
 	return notes
 }
@@ -143,10 +143,10 @@ func (b *reportBuilder) summary() Summary {
 	}
 	if b.Baseline != nil {
 		before := &b.Baseline.Totals
-		tiles[0].Change = Signed(total.MemoryBytes-before.MemoryBytes, text.Bytes)
-		tiles[1].Change = Signed(total.Keys-before.Keys, text.Count)
-		tiles[2].Change = Signed(total.NoTTLMemoryBytes-before.NoTTLMemoryBytes, text.Bytes)
-		tiles[3].Change = Signed(total.BigKeys-before.BigKeys, text.Count)
+		tiles[0].Change = signedCell(total.MemoryBytes-before.MemoryBytes, text.Bytes)
+		tiles[1].Change = signedCell(total.Keys-before.Keys, text.Count)
+		tiles[2].Change = signedCell(total.NoTTLMemoryBytes-before.NoTTLMemoryBytes, text.Bytes)
+		tiles[3].Change = signedCell(total.BigKeys-before.BigKeys, text.Count)
 	}
 	if c := insight.KnownCapacity(b.Report); c != nil {
 		full := fullCell(c)

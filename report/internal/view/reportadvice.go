@@ -69,8 +69,8 @@ func (b *reportBuilder) leadWithAdvice(d *Document) {
 	}
 	allSavings, allQuestions := insight.SavingsAndQuestions(b.Advice)
 	savings, questions := &adviceList{}, &adviceList{first: len(allSavings)}
-	savings.shown, savings.rest = SplitRows(allSavings, rows)
-	questions.shown, questions.rest = SplitRows(allQuestions, b.families)
+	savings.shown, savings.rest = splitRows(allSavings, rows)
+	questions.shown, questions.rest = splitRows(allQuestions, b.families)
 
 	d.Kind = "Memory advice"
 	d.Add(linked("Advice", b.savings(savings)), b.questions(questions), Section{Title: "Findings", Blocks: []Block{d.Findings}})

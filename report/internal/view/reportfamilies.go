@@ -27,7 +27,7 @@ func (b *reportBuilder) familyList() Section {
 		{Title: "Change"}, slack, average, {Title: "Largest", Drop: 4}, noTTLColumn, {Title: "Type", Words: true, Drop: 2}, library,
 	}...)}
 	aside := ""
-	shown, rest := SplitRows(b.Families, b.families)
+	shown, rest := splitRows(b.Families, b.families)
 	for i := range shown {
 		f := &shown[i]
 		row := t.Add(string(f.Pattern), b.familyCells(f)...)
@@ -94,7 +94,7 @@ func changeCell(f *report.Family) Cell {
 	case f.Before.Keys == 0:
 		return Cell{Text: "new", Value: insight.Growth(f), Tone: Warn}
 	}
-	return Signed(insight.Growth(f), text.Bytes)
+	return signedCell(insight.Growth(f), text.Bytes)
 }
 
 // largestFamilies names the first family, and the next if there is one.
@@ -125,7 +125,7 @@ func (b *reportBuilder) changesSinceBaseline() Section {
 	}}
 	// A fall may be a loss, so no change has the colour of good news.
 	signed := func(change int64, format func(int64) string) Cell {
-		return Cell{Text: Signed(change, format).Text, Value: change}
+		return Cell{Text: signedCell(change, format).Text, Value: change}
 	}
 	cells := func(c *report.Change) []Cell {
 		return []Cell{
@@ -134,7 +134,7 @@ func (b *reportBuilder) changesSinceBaseline() Section {
 	}
 	changes := insight.FamilyChanges(b.Report)
 	aside := text.StatusCounts(changes)
-	shown, rest := SplitRows(changes, b.keys)
+	shown, rest := splitRows(changes, b.keys)
 	for _, c := range shown {
 		status := Text(string(c.Status))
 		if c.Approximate {
@@ -159,7 +159,7 @@ func (b *reportBuilder) evictedFamilies() Section {
 	for i := range b.Families {
 		keys[b.Families[i].Pattern] = b.Families[i].Keys
 	}
-	shown, rest := SplitRows(e.Families, b.families)
+	shown, rest := splitRows(e.Families, b.families)
 	for _, f := range shown {
 		t.Add(string(f.Pattern), Bytes(f.MemoryBytes), Count(f.Keys), Share(f.Keys, keys[f.Pattern]))
 	}

@@ -23,7 +23,7 @@ func (b *reportBuilder) shardList() Section {
 	}
 	if len(b.Sources) > 1 {
 		shards := slices.SortedStableFunc(slices.Values(b.Sources), func(a, b report.Source) int { return cmp.Compare(b.MemoryBytes, a.MemoryBytes) })
-		shown, rest := SplitRows(shards, b.shards)
+		shown, rest := splitRows(shards, b.shards)
 		for i := range shown {
 			t.Add(strings.TrimPrefix(shown[i].Name, folder), b.shardCells(&shown[i])...)
 		}
@@ -78,7 +78,7 @@ func (b *reportBuilder) projectedShards() Section {
 	const mostNamed = 3
 	t := &Table{NameTitle: "Slots", Columns: sizeColumns(Column{Title: "Skew"}, Column{Title: "Full"}, Column{Title: "Big", Drop: 1})}
 	shards := slices.Clone(b.ProjectedShards)
-	shown, rest := SplitRows(shards, max(b.shards, 16))
+	shown, rest := splitRows(shards, max(b.shards, 16))
 	if len(rest) > 0 {
 		slices.SortStableFunc(shards, func(a, b report.ProjectedShard) int { return cmp.Compare(b.MemoryBytes, a.MemoryBytes) })
 	}
@@ -127,5 +127,5 @@ func fullCell(c *report.Capacity) Cell {
 	if c == nil {
 		return Cell{}
 	}
-	return Cell{Text: text.Share(c.UsedBytes, c.MaxMemoryBytes), Value: int64(1e6 * insight.Fullness(c)), Tone: ToneOf(insight.CapacitySeverity(c))}
+	return Cell{Text: text.Share(c.UsedBytes, c.MaxMemoryBytes), Value: int64(1e6 * insight.Fullness(c)), Tone: toneOf(insight.CapacitySeverity(c))}
 }

@@ -20,7 +20,7 @@ func (b *reportBuilder) partTable(one, many string, parts []insight.Part, n int)
 		{Title: "Elements", Drop: 3}, {Title: "Values", Drop: 4}, {Title: "No TTL", Drop: 2}, {Title: "Big", Drop: 1},
 	}...)}
 	cells := func(s report.Stats) []Cell { return append(b.statsCells(&s), bigCell(s.BigKeys)) }
-	shown, rest := SplitRows(parts, n)
+	shown, rest := splitRows(parts, n)
 	for _, part := range shown {
 		t.Add(part.Name, cells(part.Stats)...)
 	}
@@ -85,7 +85,7 @@ func (b *reportBuilder) ownerList() Section {
 	cells := func(s *report.Stats) []Cell {
 		return b.sizeCells(s.MemoryBytes, s.Keys, Bytes(s.NoTTLMemoryBytes), Count(s.BigKeys))
 	}
-	shown, rest := SplitRows(insight.Owners(b.Report), b.families)
+	shown, rest := splitRows(insight.Owners(b.Report), b.families)
 	for i := range shown {
 		t.Add(shown[i].Name, cells(&shown[i].Stats)...)
 	}

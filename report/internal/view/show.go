@@ -129,7 +129,7 @@ func slackNote(k *report.Inspection) string {
 }
 
 func (b showBuilder) timeLeft(expiresAtMs int64) string {
-	return text.TimeLeft(SecondsLeft(expiresAtMs, b.key.Clock.UnixMilli()))
+	return text.TimeLeft(secondsLeft(expiresAtMs, b.key.Clock.UnixMilli()))
 }
 
 func clockTime(unixMs int64) string {

@@ -99,8 +99,8 @@ func Share(part, whole int64) Cell {
 	return Cell{Text: text.Share(part, whole), Value: int64(1e9 * insight.Fraction(part, whole))}
 }
 
-// Signed is a cell with a change, in which a rise is a warning.
-func Signed(change int64, format func(int64) string) Cell {
+// signedCell is a cell with a change, in which a rise is a warning.
+func signedCell(change int64, format func(int64) string) Cell {
 	switch {
 	case change > 0:
 		return Cell{Text: "+" + format(change), Value: change, Tone: Warn}
@@ -123,12 +123,12 @@ func (t *Table) Add(name string, cells ...Cell) *Row {
 // AddRemainder appends the row that stands for n others, if there are any.
 func (t *Table) AddRemainder(n int64, one, many string, cells ...Cell) {
 	if n > 0 {
-		t.Add(Others(n, one, many), cells...).Remainder = true
+		t.Add(othersName(n, one, many), cells...).Remainder = true
 	}
 }
 
-// Others names a remainder, as in "3 other families".
-func Others(n int64, one, many string) string {
+// othersName names a remainder, as in "3 other families".
+func othersName(n int64, one, many string) string {
 	return text.Count(n) + " other " + text.Plural(n, one, many)
 }
 
@@ -159,16 +159,16 @@ func (t *Table) BarLengths(column int) []float64 {
 	return lengths
 }
 
-// SplitRows parts the rows to show from those to sum. It never leaves just one, which takes as much room as its sum.
-func SplitRows[T any](all []T, n int) (shown, rest []T) {
+// splitRows parts the rows to show from those to sum. It never leaves just one, which takes as much room as its sum.
+func splitRows[T any](all []T, n int) (shown, rest []T) {
 	if len(all)-1 <= n {
 		return all, nil
 	}
 	return all[:n], all[n:]
 }
 
-// Sparkline is a cell that shows the shape of a series in at most width characters. A page draws it as a finer line.
-func Sparkline(series []int64, width int) Cell {
+// sparkline is a cell that shows the shape of a series in at most width characters. A page draws it as a finer line.
+func sparkline(series []int64, width int) Cell {
 	blocks := []rune("▁▂▃▄▅▆▇█")
 	var text []rune
 	for _, height := range heights(series, width) {

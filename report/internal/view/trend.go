@@ -49,7 +49,7 @@ func (b *trendBuilder) document() *Document {
 		Kind:     "Memory trend",
 		Title:    text.Say(b.headline()),
 		Origin:   []string{text.Counted(int64(len(b.Points)), "point"), b.when(first)},
-		Facts:    Selection(b.Settings.Filters),
+		Facts:    selectionFacts(b.Settings.Filters),
 		Notices:  b.notices(),
 		Summary:  b.summary(),
 		Findings: b.findings(),

@@ -106,7 +106,7 @@ func signed(bytes int64) string {
 	if bytes == 0 {
 		return text.Bytes(0)
 	}
-	return Signed(bytes, text.Bytes).Text
+	return signedCell(bytes, text.Bytes).Text
 }
 
 func (b *trendBuilder) summary() Summary {
@@ -115,7 +115,7 @@ func (b *trendBuilder) summary() Summary {
 	growth := Tile{Label: "Growth a day", Figure: "Unknown", Note: "too few points"}
 	s := Summary{Headline: data.Figure + " of data"}
 	if len(b.usable) > 1 {
-		s.Headline += "  " + Sparkline(b.atUsablePoints(func(i int) int64 { return b.Points[i].DataBytes() }), sparkWidth).Text
+		s.Headline += "  " + sparkline(b.atUsablePoints(func(i int) int64 { return b.Points[i].DataBytes() }), sparkWidth).Text
 	}
 	if r := b.BytesPerDayRange; r != nil {
 		growth.Figure, growth.Note = signed(b.BytesPerDay), signed(r.Low)+" to "+signed(r.High)
@@ -140,7 +140,7 @@ func (b *trendBuilder) summary() Summary {
 	used := Tile{Label: "Used", Figure: text.Bytes(newest.DataBytes() + b.FixedBytes), Note: "no limit is known"}
 	if c := b.Capacity; c != nil {
 		used.Figure, used.Note = text.Share(c.UsedBytes, c.MaxMemoryBytes), text.Bytes(c.UsedBytes)+" of "+text.Bytes(c.MaxMemoryBytes)
-		if tone := ToneOf(insight.CapacitySeverity(c)); tone != Good { // room today is no good news if it is gone next week
+		if tone := toneOf(insight.CapacitySeverity(c)); tone != Good { // room today is no good news if it is gone next week
 			used.Tone = tone
 		}
 		if c.UsedBytes < newest.DataBytes() {

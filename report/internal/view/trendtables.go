@@ -23,10 +23,10 @@ func (b *trendBuilder) families() Section {
 	cells := func(f report.TrendFamily) []Cell {
 		var perDay, history, first Cell
 		if len(b.usable) > 1 {
-			history, first = Sparkline(b.memoryOf(f), sparkWidth), Bytes(f.MemoryBytes[b.usable[0]])
+			history, first = sparkline(b.memoryOf(f), sparkWidth), Bytes(f.MemoryBytes[b.usable[0]])
 		}
 		if b.Outlook != report.OutlookUnknown {
-			perDay = Signed(f.BytesPerDay, text.Bytes)
+			perDay = signedCell(f.BytesPerDay, text.Bytes)
 		}
 		now := Bytes(f.MemoryBytes[b.newest()])
 		switch {
@@ -41,7 +41,7 @@ func (b *trendBuilder) families() Section {
 		}
 		return []Cell{perDay, history, first, now}
 	}
-	shown, rest := SplitRows(b.Families, b.rows)
+	shown, rest := splitRows(b.Families, b.rows)
 	for _, f := range shown {
 		t.Add(string(f.Pattern), cells(f)...)
 	}
@@ -94,7 +94,7 @@ func (b *trendBuilder) events() Section {
 	}}
 	shown := b.largestEvents(b.rows)
 	for _, e := range shown {
-		kind, change := Text(b.kindOf(e)), Signed(e.AfterBytes-e.BeforeBytes, text.Bytes)
+		kind, change := Text(b.kindOf(e)), signedCell(e.AfterBytes-e.BeforeBytes, text.Bytes)
 		if b.isFailure(e) {
 			kind.Tone, change.Tone = Warn, Muted
 		}

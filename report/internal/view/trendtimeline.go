@@ -49,7 +49,7 @@ func (b *trendBuilder) bands() (bands []Band) {
 	for visible < min(len(families), mostNamed) && slices.Max(families[visible].MemoryBytes) >= b.DataBytes/100 {
 		visible++
 	}
-	named, rest := SplitRows(families, visible)
+	named, rest := splitRows(families, visible)
 	for _, f := range named {
 		bands = append(bands, Band{Name: string(cmp.Or(f.Pattern, text.EmptyName)), Bytes: b.memoryOf(f)})
 	}

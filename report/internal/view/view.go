@@ -111,8 +111,8 @@ type Fact struct {
 	Tone  Tone
 }
 
-// Selection names the flags that selected a result's keys. It is empty if there are none.
-func Selection(filters []string) Facts {
+// selectionFacts names the flags that selected a result's keys. It is empty if there are none.
+func selectionFacts(filters []string) Facts {
 	if len(filters) == 0 {
 		return nil
 	}
@@ -146,8 +146,8 @@ const (
 
 var severityTones = map[report.Severity]Tone{report.SeverityGood: Good, report.SeverityWarning: Warn, report.SeverityProblem: Bad}
 
-// ToneOf returns the tone in which to say something of this severity.
-func ToneOf(severity report.Severity) Tone { return severityTones[severity] }
+// toneOf returns the tone in which to say something of this severity.
+func toneOf(severity report.Severity) Tone { return severityTones[severity] }
 
 // A Treemap is a node in a map of prefixes, which only a page draws. Its JSON is what treemap.js reads.
 type Treemap struct {

@@ -10,7 +10,7 @@ import (
 
 // Writes words the summary of a log, with at most rows names in each list.
 func Writes(w *report.WriteSummary, rows int) *Document {
-	d := &Document{Kind: "Writes", Title: text.Say().Name(text.Clip(strings.Join(w.Sources, ", "), LongestName)), Facts: Selection(w.Settings.Filters)}
+	d := &Document{Kind: "Writes", Title: text.Say().Name(text.Clip(strings.Join(w.Sources, ", "), LongestName)), Facts: selectionFacts(w.Settings.Filters)}
 	d.Summary.Headline = text.Counted(w.Totals.Writes, "write")
 	d.Summary.Details = []string{text.Bytes(w.Totals.Bytes)}
 	if w.First != nil {
@@ -36,7 +36,7 @@ func Writes(w *report.WriteSummary, rows int) *Document {
 
 	commands := newTable("Command", false)
 	var rest report.FamilyWrites
-	shownCommands, otherCommands := SplitRows(w.Commands, rows)
+	shownCommands, otherCommands := splitRows(w.Commands, rows)
 	for _, c := range shownCommands {
 		commands.Add(c.Command, cells(c.WriteSums, w.Totals.Writes)...)
 	}
@@ -46,7 +46,7 @@ func Writes(w *report.WriteSummary, rows int) *Document {
 	commands.AddRemainder(int64(len(otherCommands)), "command", "commands", cells(rest.WriteSums, w.Totals.Writes)...)
 
 	families, rest := newTable("Family", true, KeysColumn), report.FamilyWrites{}
-	shownFamilies, otherFamilies := SplitRows(w.Families, rows)
+	shownFamilies, otherFamilies := splitRows(w.Families, rows)
 	for _, f := range shownFamilies {
 		families.Add(string(f.Pattern), cells(f.WriteSums, keyWrites, Count(f.Keys))...)
 	}
