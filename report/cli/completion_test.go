@@ -36,7 +36,7 @@ func TestShellsComplete(t *testing.T) {
 	offers := map[string][]string{
 		"rdblens ke":                   {"keys"},
 		"rdblens --red":                {"--redact"},
-		"rdblens keys --co":            {"--columns", "--count"},
+		"rdblens keys --co":            {"--columns", "--contains", "--contains-regex", "--count"},
 		"rdblens check -f j":           {"json", "junit"},
 		"rdblens keys --type st":       {"stream", "string"},
 		"rdblens plan ":                {"delete", "expire", "index", "trim"},

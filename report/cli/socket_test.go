@@ -22,6 +22,7 @@ func TestNoCommandOpensASocket(t *testing.T) {
 		"advise":     {dump, "-o", dir + "/a.html", "-f", "table"},
 		"keys":       {dump, "-o", dir + "/k.parquet", "-o", dir + "/k.csv"},
 		"show":       {"inventory:stock", dump},
+		"log":        {"../../testdata/aof/redis-7.2.11-appendonlydir"},
 		"check":      {dump, "--family", "session:*", "-f", "slack"},
 		"diff":       {dump, dump},
 		"trend":      {dump, "-o", dir + "/t.html", "-f", "table"},

@@ -48,7 +48,8 @@ func (b *block[P]) add(shape []byte, hash uint64, keys *sum[P]) {
 			records, last[i] = binary.AppendUvarint(binary.AppendUvarint(records, uint64(i+1)), word), word
 		}
 	}
-	b.records, b.weights = append(records, 0), append(b.weights, weight{hash, keys.Keys, keys.MemoryBytes})
+	records = append(records, 0)
+	b.records, b.weights = records, append(b.weights, weight{hash, keys.Keys, keys.MemoryBytes})
 }
 
 func (o *overflow[P]) add(shape []byte, hash uint64, keys *sum[P]) {

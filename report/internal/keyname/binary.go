@@ -46,8 +46,9 @@ type binaryRun struct {
 // findBinaryRun returns the first run from at on. If there is none, it is empty and at the end of name.
 func findBinaryRun(name []byte, at int) binaryRun {
 	run := binaryRun{start: len(name), end: len(name)}
-	for size := 0; at < len(name); at += size {
-		var r rune
+	var r rune
+	var size int
+	for ; at < len(name); at += size {
 		r, size = utf8.DecodeRune(name[at:])
 		control := Classes[name[at]] == Control && !isOneOf(name[at], "\t\n\r")
 		switch {

@@ -78,7 +78,7 @@ func TestMasksAreAlikeWithoutAssembly(t *testing.T) {
 		name, separator := name[:random.IntN(maskBytes)], ":|/ "[random.IntN(4)]
 		within := func(m *masks) string {
 			all := uint64(1)<<len(name) - 1
-			return fmt.Sprint(m.digits&all, m.letters&all, m.hexLetters&all, m.printable&all, m.separators&all, m.colons&all, m.signs&all, m.dashes&all, m.marked[:len(name)])
+			return fmt.Sprint(m.digits&all, m.letters&all, m.hexLetters&all, m.printable&all, m.separators&all, m.colons&all, m.signs&all, m.dashes&all, string(m.marked[:len(name)]))
 		}
 		var fast, plain masks
 		fast.fill(name, separator)

@@ -35,6 +35,7 @@ func TestRenewedSessionSurvives(t *testing.T) {
 func TestExpiredKeyThatCameBackSurvives(t *testing.T) {
 	s := newSite(t, testserver.Redis74, "--enable-debug-command", "yes")
 	s.do("DEBUG", "SET-ACTIVE-EXPIRE", "0")
+	s.setAll("bystander") // by which the plan knows its server
 	s.do("SET", "back", "v", "PX", "1")
 	s.do("SET", "dead", "v", "PX", "1")
 	time.Sleep(1100 * time.Millisecond) // a dump's time is in whole seconds
