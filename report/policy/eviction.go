@@ -23,7 +23,7 @@ func (c *Check) checksEviction() bool {
 // run scans a dump with the check's workers. If eviction is checked, it also sums the server as a report does.
 func (c *Check) run(ctx context.Context, s *scan.Scan, newWorker scan.NewWorker) error {
 	if !c.checksEviction() {
-		return s.Run(ctx, scan.Lanes, newWorker)
+		return s.Run(ctx, scan.Lanes-1, newWorker) // a lane may hold counts by rule for each key of its batch
 	}
 	oneFamily := family.Options{Separator: c.policy.Separator, Groups: []report.Pattern{"**"}}
 	sums, err := summary.New(summary.Options{Families: oneFamily, Evictor: forecast.NewEvictor(forecast.Limit{}, c.options.Settings)})
