@@ -20,6 +20,7 @@ func TestHow(t *testing.T) {
 		{report.AdviceStuckGroup, facts{Group: "g"}, "redis-cli XINFO CONSUMERS KEY g"},
 		{report.AdviceTrim, facts{Type: "stream", Keep: 1000}, "rdblens keys --row 'p:*' --type stream --no-ttl --min-elements 5001 dump.rdb"},
 		{report.AdviceTrim, facts{Type: "list", Key: "-a", DB: 2, Keep: 1000}, "rdblens show --db 2 -- -a dump.rdb"},
+		{report.AdviceTrim, facts{Type: "list", Key: "log:*", KeyHidden: true, Keep: 1000}, "rdblens keys --match 'log:*' --db 0 --type list"},
 		{report.AdviceTrim, facts{Library: "bullmq", JobState: "failed", Keep: 100}, `queue.clean(0, Math.min(n, 1000), "failed");`},
 		{report.AdviceTrim, facts{Library: "bull", JobState: "completed", Keep: 100}, `queue.clean(0, "completed", Math.min(n, 1000));`},
 		{report.AdviceTrim, facts{Library: "bull", JobState: "failed", Keep: 100}, "#   removeOnFail: KEEP"},
