@@ -113,13 +113,22 @@ func (s *Server) Dial() (*Client, error) {
 
 // Save has the server write its dump, which appears at path only when it is whole.
 func (s *Server) Save(path string) error {
-	if _, err := s.Do("SAVE"); err != nil {
+	if err := waitFor("an earlier save to end", s.trySave); err != nil {
 		return err
 	}
 	if err := copyFile(path+".part", s.dumpPath()); err != nil {
 		return err
 	}
 	return os.Rename(path+".part", path)
+}
+
+// trySave is refused for a moment after "redis-cli --rdb", until the server has reaped its child.
+func (s *Server) trySave() (bool, error) {
+	_, err := s.Do("SAVE")
+	if errors.Is(err, Error("ERR Background save already in progress")) {
+		return false, nil
+	}
+	return err == nil, err
 }
 
 // SettledMemory returns used_memory, less our own connection, once the server has stopped rehashing its keyspace.
