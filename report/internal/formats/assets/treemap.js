@@ -48,6 +48,7 @@ class Treemap {
   #area = byId("treemap");
   #tooltip = byId("tooltip");
   #tooltipScrollY = 0;
+  #drawnSize = "";
 
   /** @param {Prefix} root */
   constructor(root) {
@@ -63,7 +64,8 @@ class Treemap {
     this.#area.addEventListener("keydown", (event) => this.#press(event));
     this.#area.addEventListener("pointerleave", () => (this.#tooltip.hidden = true));
     this.#area.addEventListener("focusout", () => (this.#tooltip.hidden = true));
-    new ResizeObserver(() => this.#draw()).observe(this.#area);
+    // An observer also reports the first size, perhaps late, and drawing anew would take the focus from a crumb.
+    new ResizeObserver(() => this.#size() !== this.#drawnSize && this.#draw()).observe(this.#area);
     this.#measure = history.state?.measure ?? this.#measure;
     byId("measures").querySelector(`[value=${this.#measure}]`).checked = true;
     this.#restore();
@@ -84,7 +86,12 @@ class Treemap {
     this.#remember();
   }
 
+  #size() {
+    return `${this.#area.clientWidth}x${this.#area.clientHeight}`;
+  }
+
   #draw() {
+    this.#drawnSize = this.#size();
     const top = this.#path.at(-1);
     const focused = this.#tiles.get(document.activeElement)?.at(-1);
     this.#tiles.clear();
