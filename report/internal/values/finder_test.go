@@ -92,6 +92,10 @@ var (
 		"snappy": func(text []byte) []byte { return snappy.Encode(nil, text) },
 		"xerial": func(text []byte) []byte { return xerial.Encode(nil, text) },
 		"lz4":    packLZ4Block,
+		"short deflate, PHP": func(text []byte) []byte {
+			packed := packZlibAt(6)(text)
+			return packed[2 : len(packed)-4] // less zlib's header and checksum
+		},
 		"lz4, Python": func(text []byte) []byte {
 			return append(binary.LittleEndian.AppendUint32(nil, uint32(len(text))), packLZ4Block(text)...)
 		},

@@ -81,6 +81,9 @@ func (l *layer) searchWhole() {
 			obstacle = max(obstacle, obstacleOf(err, l.guesses(p, start)))
 		}
 	}
+	if !isText && mayBeShortDeflate(text) {
+		_ = l.searchWithin(&rawDeflate, nil, text) // with no checksum, neither success nor failure says what the text is
+	}
 	switch {
 	case !isText && looksRandom(text):
 		obstacle = max(obstacle, UnknownPacking)

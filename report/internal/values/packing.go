@@ -41,6 +41,7 @@ var (
 	otherZlib   = packing{format: report.FormatZlib, guess: true, open: (*unpacker).openZlib}
 	snappyBlock = packing{format: report.FormatSnappy, guess: true, open: (*unpacker).openSnappyBlock}
 	lz4Block    = packing{format: report.FormatLZ4, guess: true, open: (*unpacker).openLZ4Block}
+	rawDeflate  = packing{guess: true, open: (*unpacker).openDeflate}
 	anyBase64   = packing{guess: true, open: (*unpacker).openBase64}
 	jsonEscapes = packing{guess: true, open: (*unpacker).openEscapes}
 )
@@ -132,6 +133,16 @@ func wholeRunes(text []byte, start, end int) []byte {
 // startsZlib checks a header of any level and window (RFC 1950).
 func startsZlib(head []byte) bool {
 	return head[0]&0x8f == 8 && binary.BigEndian.Uint16(head)%31 == 0
+}
+
+// mayBeShortDeflate reports whether a text is too short for looksRandom to be sure of, and starts a block of Huffman codes (RFC 1951).
+func mayBeShortDeflate(text []byte) bool {
+	const longest = 256
+	if !mayBePacked(text) || len(text) > longest {
+		return false
+	}
+	blockType := text[0] >> 1 & 3
+	return blockType == 1 || blockType == 2
 }
 
 // startsSnappyBlock checks: size:uvarint, then a literal that fits, since there is nothing to copy yet.

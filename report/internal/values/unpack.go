@@ -9,6 +9,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/s2"
 	"github.com/klauspost/compress/snappy/xerial"
@@ -43,6 +44,7 @@ type unpacker struct {
 
 	gzip    gzip.Reader
 	zlib    io.ReadCloser
+	deflate io.ReadCloser
 	zstd    *zstd.Decoder
 	lz4     *lz4.Reader
 	snappy  *s2.Reader
@@ -88,6 +90,21 @@ func (u *unpacker) openZlib() (_ io.Reader, err error) {
 	}
 	u.zlib, err = zlib.NewReader(u.in)
 	return u.zlib, err
+}
+
+// openDeflate gives all or nothing, since the start of much other data inflates too.
+func (u *unpacker) openDeflate() (io.Reader, error) {
+	if resetter, ok := u.deflate.(flate.Resetter); !ok {
+		u.deflate = flate.NewReader(u.in)
+	} else if err := resetter.Reset(u.in, nil); err != nil {
+		return nil, err
+	}
+	text := bytes.NewBuffer(u.room(bytes.MinRead)[:0])
+	_, err := text.ReadFrom(u.deflate)
+	if err == nil && u.in.Buffered() > 0 {
+		err = errNoDecoder
+	}
+	return u.openBlock(text.Bytes(), err)
 }
 
 func (u *unpacker) openZstd() (_ io.Reader, err error) {
